@@ -1,0 +1,11 @@
+//! The engine and the screens of cluster-tutor. A module uses only those before it in ARCHITECTURE.md.
+
+pub mod data;
+pub mod fault;
+pub mod method;
+pub mod metric;
+pub mod number;
+pub mod problem;
+pub mod query;
+pub mod trace;
+pub mod words;

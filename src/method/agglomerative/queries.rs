@@ -1,0 +1,85 @@
+//! Queries about the matrix between clusters.
+
+use super::linkage::Kind;
+use super::{Agglomerative, UPDATE};
+use crate::data::{EXACT_LIMIT, Value};
+use crate::fault::{Result, refuse};
+use crate::method::measures::partition::in_number_type;
+use crate::method::{Call, Function, Reading};
+use crate::number::{Number, Scalar, Worked};
+use crate::trace::{Address, Blanks, END, LAST, Scene, stage};
+
+pub const FUNCTIONS: &[Function] = &[
+    Function::new("linkage(X, Y)", "The linkage distance between two clusters", "linkage({P1, P2}, P3)", linkage)
+        .explained(explain),
+    Function::new("matrix(after=i)", "The matrix between the clusters after i merges", "matrix(after=1)", matrix),
+];
+
+enum Pair {
+    /// Two clusters that stand at the same time, so that a matrix has their entry.
+    Cell(usize, usize),
+    /// Members with their depths.
+    Apart(Vec<(usize, usize)>, Vec<(usize, usize)>),
+}
+
+fn pair<'a>(call: &'a Call) -> Result<(&'a Agglomerative, Pair)> {
+    let run: &Agglomerative = call.run_of()?;
+    call.group(0).and(call.group(1))?;
+    let groups = call.data().disjoint_groups(call.arguments)?;
+    let nodes = [&groups[0], &groups[1]].map(|members| run.tree.node_with(members));
+    if let [Some(a), Some(b)] = nodes
+        && (a.max(b) < run.tree.size() || run.tree.clusters_after(run.tree.round_of(a.max(b))).contains(&a.min(b)))
+    {
+        return Ok((run, Pair::Cell(a, b)));
+    }
+    let members = |side: usize| match nodes[side] {
+        Some(node) => Ok(run.weighted(node)),
+        // Two points can merge in one way only.
+        None if groups[side].len() == 2 || !matches!(run.linkage.kind, Kind::Weighted | Kind::Median) => {
+            Ok(groups[side].iter().map(|point| (*point, 1)).collect())
+        }
+        None => {
+            refuse!("{} never forms, and {} linkage depends on how a cluster was built", call.data().set(&groups[side]), run.linkage.name();
+            "ask about clusters of this run")
+        }
+    };
+    Ok((run, Pair::Apart(members(0)?, members(1)?)))
+}
+
+fn linkage(call: &Call) -> Result<Reading> {
+    let (run, pair) = pair(call)?;
+    let space = &run.tree.space;
+    Ok(match pair {
+        Pair::Cell(a, b) => Reading::blank(run.link(a, b), run.address(a, b)),
+        Pair::Apart(x, y) => Reading::new(
+            in_number_type!(space, T => run.linkage.defined::<T>(space, &x, &y).number()),
+            Address::new(END, stage::MEASURE, 0),
+        ),
+    })
+}
+
+fn explain(call: &Call) -> Result<Vec<Scene>> {
+    let (run, Pair::Apart(x, y)) = pair(call)? else { return Ok(vec![]) };
+    let members: Vec<usize> = x.iter().chain(&y).map(|(point, _)| *point).collect();
+    let scene = Scene::new(format!(
+        "No matrix of this run has these two clusters, so apply {} linkage to their points.",
+        run.linkage.name()
+    ));
+    let working = run.tree.space.is_exact().then(|| run.linkage.defined::<Worked>(&run.tree.space, &x, &y).line("d"));
+    Ok(vec![scene.working(working).table(run.tree.space.data_table(&members))])
+}
+
+fn matrix(call: &Call) -> Result<Reading> {
+    let run: &Agglomerative = call.run_of()?;
+    let round = call.after()?.min(run.tree.joins.len());
+    let nodes = run.tree.clusters_after(round);
+    if nodes.len() > EXACT_LIMIT {
+        refuse!("this matrix has {} rows, and a query gives at most {EXACT_LIMIT}", nodes.len(); "ask after more merges, or for linkage(X, Y)");
+    }
+    let entry = |a: usize, b: usize| if a == b { Number::count(run.linkage.similar.into()) } else { run.link(a, b) };
+    let rows = nodes.iter().map(|a| Value::numbers(nodes.iter().map(|b| entry(*a, *b)))).collect();
+    let blank =
+        |a: usize, b: usize| if a == b || nodes.len() > 40 { Blanks::None } else { Blanks::One(run.address(a, b)) };
+    let blanks = nodes.iter().map(|a| Blanks::Each(nodes.iter().map(|b| blank(*a, *b)).collect())).collect();
+    Ok(Reading::new(Value::List(rows), Address::new(round, UPDATE, LAST)).filling(Blanks::Each(blanks)))
+}

@@ -1,0 +1,16 @@
+//! New problems on bisecting K-Means.
+
+use crate::method::{Draft, Recipe};
+
+pub const RECIPES: &[Recipe] = &[Recipe::new(
+    "bisecting",
+    "Bisecting K-Means",
+    "The cluster with the highest SSE splits next, even if it is not the largest.",
+    |maker| {
+        let text = "Each split runs 2-means from the cluster's two farthest points, and the cluster with the highest SSE splits next. Which clusters result?";
+        Draft::new(text, "clusters()")
+            .with("points", maker.line(maker.by_level([5, 6, 8]), 30))
+            .with("k", 3)
+            .rivals(["clusters(method=agglomerative, k=3)"])
+    },
+)];

@@ -1,0 +1,193 @@
+//! The iterations themselves, in any number type.
+
+use super::mistakes::*;
+use crate::data::{Partition, Value};
+use crate::fault::{Result, refuse};
+use crate::method::centered::{center_address, cluster_address, distance_address};
+use crate::method::measures::partition::in_number_type;
+use crate::metric::{Metric, Space};
+use crate::number::{Number, Scalar};
+use crate::trace::{Chooser, Prefer, fingerprint};
+use rayon::prelude::*;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Update {
+    Mean,
+    Median,
+    /// After every point, each center is the mean of the points now in its cluster.
+    Online,
+}
+
+#[derive(Clone, Copy)]
+pub struct Plan {
+    pub update: Update,
+    /// Whether a tied point stays in its cluster, rather than taking the first center.
+    pub stay: bool,
+    pub most: usize,
+}
+
+#[derive(Clone, Default)]
+pub struct Round {
+    pub centers: Vec<Vec<Number>>,
+    /// Left out where it would be large and follows from the centers before.
+    pub partition: Option<Arc<Partition>>,
+    /// Under online updates, the centers that each point met.
+    pub met: Vec<Vec<Vec<Number>>>,
+}
+
+impl Round {
+    pub fn at(centers: Vec<Vec<Number>>) -> Self {
+        Self { centers, ..Self::default() }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ending {
+    /// In this iteration no center moved.
+    Converged(usize),
+    /// The centers are as they were after this earlier iteration.
+    Cycle(usize),
+    Limit,
+}
+
+impl Plan {
+    pub fn start_from(&self, space: &Space, partition: Partition) -> Result<Round> {
+        let groups = partition.groups();
+        if groups.iter().any(Vec::is_empty) {
+            refuse!("a starting cluster is empty, so it has no mean"; "put a point in it, or give `centers`");
+        }
+        let center = |members: &Vec<usize>| in_number_type!(space, T => T::numbers(&self.center::<T>(space, members, &space.mean(members), groups.len())));
+        Ok(Round { partition: Some(Arc::new(partition)), ..Round::at(groups.iter().map(center).collect()) })
+    }
+
+    /// Where a cluster's center moves. An empty cluster keeps its center.
+    pub fn center<T: Scalar>(&self, space: &Space, members: &[usize], old: &[T], k: usize) -> Vec<T> {
+        let (Some(points), false, hand) = (space.vectors(), members.is_empty(), &space.hand) else {
+            return old.to_vec();
+        };
+        let median_rule = if space.metric == Metric::Manhattan { &MEDIAN_UNDER_MANHATTAN } else { &MEDIAN_UPDATE };
+        let coordinate = |(axis, old): (usize, &T)| {
+            let values = members.iter().map(|member| points.at::<T>(*member, axis));
+            match () {
+                () if self.update == Update::Median || hand.uses(median_rule) => median(values.collect()),
+                () if hand.uses(&OLD_CENTER_IN_MEAN) => T::mean(values.chain([old.clone()])),
+                () if hand.uses(&MIDPOINT_UPDATE) => T::mean([old.clone(), T::mean(values).result()]),
+                () if hand.uses(&DIVIDE_BY_N) => T::total(values).subtotal() / T::count(space.len()),
+                () if hand.uses(&DIVIDE_BY_K) => T::total(values).subtotal() / T::count(k),
+                () => T::mean(values),
+            }
+        };
+        old.iter().enumerate().map(coordinate).collect()
+    }
+
+    pub fn iterate<T: Scalar>(
+        &self,
+        space: &Space,
+        start: Round,
+        chooser: &mut Chooser,
+    ) -> Result<(Vec<Round>, Ending)> {
+        let (hand, k) = (&space.hand, start.centers.len());
+        let mut centers: Vec<Vec<T>> = start.centers.iter().map(|center| T::all(center)).collect();
+        let mut computed = centers.clone();
+        let mut clusters: Vec<Option<usize>> =
+            (0..space.len()).map(|point| start.partition.as_ref().map(|partition| partition.of[point])).collect();
+        let mut seen = HashMap::from([(fingerprint(&start.centers), 0)]);
+        let (mut rounds, mut still_since) = (vec![start], None);
+        for round in 1..=self.most {
+            hand.watch.tick(round, 0)?;
+            let old = centers.clone();
+            let met = self.assign(space, round, &mut centers, &mut clusters, chooser)?;
+            let partition = Partition { of: clusters.iter().flatten().copied().collect(), count: k };
+            let mut still = true;
+            for (cluster, members) in partition.groups().iter().enumerate() {
+                let (at, place) = (center_address(round, cluster), self.center(space, members, &centers[cluster], k));
+                // A rounded entry in the round before must not look like movement.
+                let repeats = hand.entry(at).is_none() && place == computed[cluster];
+                centers[cluster] = hand.coordinates(at, place.clone());
+                still &= repeats || centers[cluster] == old[cluster];
+                computed[cluster] = place;
+            }
+            let stored = (T::TRACED || self.stay || self.update == Update::Online).then(|| Arc::new(partition));
+            rounds.push(Round {
+                centers: centers.iter().map(|center| T::numbers(center)).collect(),
+                partition: stored,
+                met,
+            });
+            still_since = if still { still_since.or(Some(round)) } else { None };
+            let earlier = seen.insert(fingerprint(&rounds[round].centers), round);
+            match (still_since, earlier) {
+                _ if round < hand.last_round() => {}
+                (Some(first), _) => return Ok((rounds, Ending::Converged(first))),
+                (None, Some(earlier)) if earlier >= hand.last_round() => return Ok((rounds, Ending::Cycle(earlier))),
+                _ => {}
+            }
+        }
+        Ok((rounds, Ending::Limit))
+    }
+
+    /// One pass over the points. Returns the centers that each met, if they move on the way.
+    fn assign<T: Scalar>(
+        &self,
+        space: &Space,
+        round: usize,
+        centers: &mut [Vec<T>],
+        clusters: &mut [Option<usize>],
+        chooser: &mut Chooser,
+    ) -> Result<Vec<Vec<Vec<Number>>>> {
+        let (points, k, online) = (space.coordinates("K-Means")?, centers.len(), self.update == Update::Online);
+        centers.iter().try_for_each(|center| {
+            space.check_row(&center.iter().map(T::float).collect::<Vec<_>>(), || "a center".into())
+        })?;
+        let (mut met, mut distances) = (vec![], vec![]);
+        for point in 0..space.len() {
+            let (row, before) = (points.row::<T>(point), clusters[point]);
+            distances.clear();
+            distances.extend(centers.iter().enumerate().map(|(center, place)| {
+                space
+                    .hand
+                    .number(distance_address(round, point, center).part(online.into()), space.between(&row, place))
+            }));
+            let favored = before.filter(|_| self.stay);
+            let order = favored.into_iter().chain((0..k).filter(move |center| Some(*center) != favored));
+            let options = order.map(|center| (center, &distances[center]));
+            clusters[point] =
+                chooser.best(cluster_address(round, point), Prefer::Least, options, |center| Value::count(center + 1));
+            if online {
+                met.push(centers.iter().map(|center| T::numbers(center)).collect());
+                for cluster in [before, clusters[point]].into_iter().flatten().filter(|_| before != clusters[point]) {
+                    let members: Vec<usize> =
+                        (0..space.len()).filter(|other| clusters[*other] == Some(cluster)).collect();
+                    centers[cluster] = self.center(space, &members, &centers[cluster], k);
+                }
+            }
+        }
+        Ok(met)
+    }
+}
+
+fn median<T: Scalar>(mut values: Vec<T>) -> T {
+    values.sort_by(|a, b| a.float().total_cmp(&b.float()));
+    let middle = values.len() / 2;
+    if values.len() % 2 == 1 { values.swap_remove(middle) } else { T::mean(values.drain(middle - 1..=middle)) }
+}
+
+fn nearest_of(space: &Space, centers: &[Vec<f64>], point: usize) -> usize {
+    let Some(row) = space.vectors().map(|points| points.row::<f64>(point)) else { return 0 };
+    let distances = centers.iter().map(|center| space.between(&row, center)).enumerate();
+    distances.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(center, _)| center)
+}
+
+/// For float runs, which store no assignments.
+pub fn nearest(space: &Space, centers: &[Vec<Number>], point: usize) -> usize {
+    nearest_of(space, &centers.iter().map(|center| f64::all(center)).collect::<Vec<_>>(), point)
+}
+
+pub fn assign_all(space: &Space, centers: &[Vec<Number>]) -> Partition {
+    let centers: Vec<Vec<f64>> = centers.iter().map(|center| f64::all(center)).collect();
+    Partition {
+        of: (0..space.len()).into_par_iter().map(|point| nearest_of(space, &centers, point)).collect(),
+        count: centers.len(),
+    }
+}

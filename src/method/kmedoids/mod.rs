@@ -1,0 +1,205 @@
+//! K-Medoids: the centers are points, improved by swaps.
+
+mod kernel;
+mod queries;
+mod recipes;
+mod scenes;
+mod search;
+
+use super::Method;
+use super::centered::{self, ASSIGN, CLUSTER_LIMIT, Centered, SCORE, cluster_address};
+use super::measures::medoid::NEAREST_MEAN;
+use super::measures::partition::{Clustering, in_number_type};
+use super::run::{Pages, Run};
+use crate::data::{K, MAX_ITERATIONS, Setting, Settings, Value};
+use crate::fault::{Blame, Fault, Result};
+use crate::metric::Space;
+use crate::number::{Number, Scalar};
+use crate::trace::{Address, END, Grid, Phase, Place, Rule, Scene, Tie, fingerprint, stage};
+use search::{Search, Stand, Variant};
+
+const TRY: u8 = 14;
+const SWAP: u8 = 16;
+
+static MEDOIDS: Setting = Setting::new("medoids", "The starting medoids, as labels or coordinates")
+    .starting()
+    .said("starting medoids {}")
+    .like("A B");
+static VARIANT: Setting =
+    Setting::new("variant", "Which swaps are tried: all, those within a cluster, or with memberships frozen")
+        .of(&[&["pam"], &["within"], &["alternate", "alternating", "voronoi"]])
+        .said("the “{}” variant");
+
+static COST_SQUARED: Rule =
+    Rule::mistake("medoid-cost-squared", "square the distances in the cost", "The cost is a sum of plain distances.");
+static OWN_CLUSTER: Rule = Rule::convention(
+    "swap-own-cluster",
+    "try only swaps within the medoid's own cluster",
+    "PAM tries every pair of a medoid and a non-medoid.",
+)
+.unless_named("variant");
+
+pub static METHOD: Method = Method {
+    name: "kmedoids",
+    synonyms: &["kmedoid", "pam"],
+    title: "K-Medoids",
+    about: "Centers are points of the data; swap them while the cost falls",
+    on_syllabus: true,
+    settings: &[&MEDOIDS, &K, &VARIANT, &MAX_ITERATIONS],
+    functions: &[queries::FUNCTIONS, centered::FUNCTIONS],
+    rules: &[&COST_SQUARED, &OWN_CLUSTER, &NEAREST_MEAN, &centered::STOP_AFTER_ONE, &centered::RUN_PAST_ASKED],
+    recipes: recipes::RECIPES,
+    start,
+};
+
+struct KMedoids {
+    space: Space,
+    variant: Variant,
+    /// The medoids that BUILD chose, in order, if it ran.
+    built: Option<Vec<usize>>,
+    /// The start, then the stand after each round that changed a medoid.
+    stands: Vec<Stand>,
+    /// Whether a last round found nothing better.
+    settled: bool,
+    ties: Vec<Tie>,
+}
+
+fn start(space: &Space, settings: &Settings) -> Result<Box<dyn Run>> {
+    space.check_distances("K-Medoids")?;
+    space.check_pairwise("K-Medoids")?;
+    let variant = match settings.choice(&VARIANT) {
+        "alternate" => Variant::Alternate,
+        "pam" if !space.hand.uses(&OWN_CLUSTER) => Variant::Pam,
+        _ => Variant::Within,
+    };
+    let mut search = Search { space, variant, chooser: space.chooser() };
+    let given = settings.read(&MEDOIDS, |value| space.data.group(&Value::Set(value.items()?)))?;
+    given.iter().try_for_each(|medoids| centered::check_count(medoids.len(), settings)).on("medoids")?;
+    let built = match (&given, settings.count(&K, 1, space.len().min(CLUSTER_LIMIT))?) {
+        (Some(_), _) => None,
+        (None, Some(k)) => Some(search.build(k)?),
+        (None, None) => return Err(Fault::new("K-Medoids needs a start").help("give `medoids` or `k`").on("method")),
+    };
+    let medoids = given.or(built.clone()).unwrap_or_default();
+    let (stands, settled) = in_number_type!(space, T => search.improve::<T>(medoids, settings.max_iterations()?)?);
+    Ok(Box::new(KMedoids { space: space.clone(), variant, built, stands, settled, ties: search.chooser.ties }))
+}
+
+const fn medoids_address(round: usize) -> Address {
+    Address::new(round, SWAP, 0)
+}
+
+impl KMedoids {
+    /// The stand after a round, with the student's final answers at `END`.
+    fn stand(&self, round: usize) -> Stand {
+        let stand = self.stands[round.min(self.stands.len() - 1)].clone();
+        let mut search = Search { space: &self.space, variant: self.variant, chooser: self.space.chooser() };
+        match search.entered(round, &stand.medoids).filter(|entered| *entered != stand.medoids) {
+            Some(medoids) => search.stand::<Number>(round, medoids, 0),
+            None => stand,
+        }
+    }
+
+    fn cost(&self, round: usize) -> Number {
+        let stand = Stand { partition: Centered::clustering(self, round).partition, ..self.stand(round) };
+        in_number_type!(self.space, T => stand.cost::<T>(&self.space, round).number())
+    }
+
+    fn rounds(&self) -> usize {
+        self.stands.len() - usize::from(!self.settled)
+    }
+}
+
+impl Centered for KMedoids {
+    fn space(&self) -> &Space {
+        &self.space
+    }
+
+    fn iterations(&self) -> usize {
+        self.rounds()
+    }
+
+    fn clustering(&self, round: usize) -> Clustering {
+        Clustering::new(self.stand(round).partition, cluster_address(round, 0)).written(&self.space.hand)
+    }
+
+    fn center_values(&self, round: usize) -> Vec<Value> {
+        let place = |medoid: usize| {
+            self.space.vectors().map_or(Value::Point(medoid), |points| Value::place(points.row(medoid).into_owned()))
+        };
+        self.stand(round).medoids.into_iter().map(place).collect()
+    }
+
+    fn distance_to(&self, point: usize, center: usize, round: usize) -> (Number, Address) {
+        (
+            search::distance_to(&self.space, round, point, center, self.stand(round).medoids[center]),
+            centered::distance_address(round, point, center),
+        )
+    }
+}
+
+impl Run for KMedoids {
+    fn summary(&self) -> String {
+        format!("K-Medoids ({}), K = {}", self.variant.name(), self.stands[0].medoids.len())
+    }
+
+    fn outline(&self) -> Vec<&'static str> {
+        let (trial, swap) = if self.variant == Variant::Alternate {
+            ("Find each cluster's medoid", "Replace them, or stop")
+        } else {
+            ("Try the swaps", "Make the best, or stop")
+        };
+        vec!["Start with K medoids", "Assign to the nearest", "Add up the cost", trial, swap]
+    }
+
+    fn phases(&self) -> Vec<Phase> {
+        let mut phases = vec![
+            Phase::new(0, stage::START, "BUILD", self.built.as_ref().map_or(0, Vec::len), 0),
+            Phase::new(0, SWAP, "Start", 1, 0),
+        ];
+        for round in 0..=self.rounds() {
+            if round > 0 {
+                phases.extend([
+                    Phase::new(round, TRY, "Try", scenes::trial_count(self, round), 3),
+                    Phase::new(round, SWAP, "Decide", 1, 4),
+                ]);
+            }
+            if round < self.stands.len() {
+                phases.extend([
+                    Phase::new(round, ASSIGN, "Assign", self.space.len(), 1),
+                    Phase::new(round, SCORE, "Cost", 1, 2),
+                ]);
+            }
+        }
+        phases.into_iter().chain([Phase::new(END, stage::RESULT, "Result", 1, 4)]).collect()
+    }
+
+    fn round_title(&self, round: usize) -> String {
+        if round == 0 { "Start".into() } else { format!("Round {round}") }
+    }
+
+    fn scene(&self, place: Place) -> Scene {
+        scenes::scene(self, place)
+    }
+
+    fn sheet(&self, round: usize) -> Vec<Grid> {
+        scenes::sheet(self, round)
+    }
+
+    fn pages(&self) -> Pages {
+        Pages::Open
+    }
+
+    fn ties(&self) -> &[Tie] {
+        &self.ties
+    }
+
+    fn state(&self, round: usize) -> Option<u64> {
+        let stand = &self.stands[round.min(self.stands.len() - 1)];
+        Some(fingerprint((&stand.medoids, (self.variant != Variant::Pam).then_some((&stand.partition, stand.turn)))))
+    }
+
+    fn centered(&self) -> Option<&dyn Centered> {
+        Some(self)
+    }
+}

@@ -1,0 +1,122 @@
+//! The registry of methods. Each has a folder with its settings, algorithm, scenes, queries, mistakes and recipes.
+
+mod agglomerative;
+mod bisecting;
+mod centered;
+mod choose_k;
+mod diana;
+mod function;
+mod fuzzy;
+mod given;
+mod gmm;
+mod hierarchy;
+mod kmeans;
+mod kmedoids;
+mod knn;
+mod measures;
+mod plain;
+mod recipe;
+mod run;
+mod soft;
+mod spec;
+mod story;
+mod voronoi;
+mod xmeans;
+
+pub use function::{Call, Function, Numbering, Reading};
+pub use recipe::{Draft, Level, Maker, Recipe};
+pub use run::{Pages, Trace};
+pub use spec::Spec;
+pub use story::Story;
+
+use crate::data::{Setting, Settings, TIES};
+use crate::fault::{Fault, Result};
+use crate::metric::{self, Space};
+use crate::trace::Rule;
+use crate::words::folded;
+use itertools::Itertools;
+use run::Run;
+
+/// In teaching order.
+pub static METHODS: &[&Method] = &[
+    &kmeans::METHOD,
+    &agglomerative::METHOD,
+    &kmedoids::METHOD,
+    &diana::METHOD,
+    &bisecting::METHOD,
+    &knn::METHOD,
+    &plain::METHOD,
+    &given::METHOD,
+    &voronoi::METHOD,
+    &choose_k::ELBOW,
+    &choose_k::SILHOUETTE,
+    &xmeans::METHOD,
+    &fuzzy::METHOD,
+    &gmm::METHOD,
+];
+
+#[derive(Debug)]
+pub struct Method {
+    pub name: &'static str,
+    pub synonyms: &'static [&'static str],
+    pub title: &'static str,
+    pub about: &'static str,
+    /// Whether GATE's syllabus names it.
+    pub on_syllabus: bool,
+    pub settings: &'static [&'static Setting],
+    /// Its own query functions and its family's.
+    pub functions: &'static [&'static [Function]],
+    pub rules: &'static [&'static Rule],
+    pub recipes: &'static [Recipe],
+    start: fn(&Space, &Settings) -> Result<Box<dyn Run>>,
+}
+
+impl Method {
+    pub fn named(name: &str) -> Result<&'static Self> {
+        let answers = |method: &&&Self| {
+            std::iter::once(&method.name).chain(method.synonyms).any(|own| folded(own) == folded(name))
+        };
+        let unknown = || Fault::unknown("method", name, METHODS.iter().map(|method| method.name)).on("method");
+        METHODS.iter().find(answers).copied().ok_or_else(unknown)
+    }
+
+    /// Its own settings, then those that any problem may have.
+    pub fn all_settings(&self) -> impl Iterator<Item = &'static Setting> + use<> {
+        self.settings.iter().copied().chain(metric::SETTINGS).chain([&TIES]).unique_by(|setting| setting.name)
+    }
+
+    pub fn takes(&self, name: &str) -> bool {
+        self.all_settings().any(|setting| setting.answers_to(name))
+    }
+
+    /// Its own functions, then those that any problem has.
+    pub fn all_functions(&self) -> impl Iterator<Item = &'static Function> + use<> {
+        self.functions.iter().copied().chain(COMMON_FUNCTIONS).flatten()
+    }
+}
+
+/// The functions of any data and of any partition.
+pub static COMMON_FUNCTIONS: [&[Function]; 6] = [
+    measures::distances::FUNCTIONS,
+    measures::partition::FUNCTIONS,
+    measures::silhouette::FUNCTIONS,
+    measures::optimum::FUNCTIONS,
+    kmeans::seeding::FUNCTIONS,
+    voronoi::FUNCTIONS,
+];
+
+pub fn all_settings() -> impl Iterator<Item = &'static Setting> {
+    METHODS.iter().flat_map(|method| method.all_settings()).unique_by(|setting| setting.name)
+}
+
+pub fn all_recipes() -> impl Iterator<Item = (&'static Method, &'static Recipe)> {
+    METHODS.iter().flat_map(|method| method.recipes.iter().map(move |recipe| (*method, recipe)))
+}
+
+/// Every mistake and convention, once for each id.
+pub fn all_rules() -> impl Iterator<Item = &'static Rule> {
+    let of_method = |method: &&'static Method| {
+        method.rules.iter().chain(method.all_functions().flat_map(|function| function.rules))
+    };
+    metric::mistakes::RULES.iter().chain(METHODS.iter().flat_map(of_method)).copied().unique_by(|rule| rule.id)
+}

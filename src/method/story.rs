@@ -1,0 +1,121 @@
+//! A run as something to step through.
+
+use super::run::Run;
+use crate::data::Value;
+use crate::metric::{Space, scenes};
+use crate::trace::{Address, END, Grid, Phase, Place, Scene, Timeline, stage};
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub struct Story {
+    pub space: Space,
+    pub timeline: Timeline,
+    run: Arc<dyn Run>,
+    /// The working of a function that is no step of the run.
+    coda: Arc<[Scene]>,
+}
+
+const CODA: u8 = u8::MAX;
+
+impl Story {
+    pub(super) fn new(space: Space, run: Arc<dyn Run>, coda: Vec<Scene>) -> Self {
+        let working = Phase::new(END, CODA, "Working", coda.len(), usize::MAX);
+        let phases = scenes::preparation(&space).into_iter().chain(run.phases()).chain([working]).collect();
+        Self { space, timeline: Timeline::new(phases), run, coda: coda.into() }
+    }
+
+    /// The steps that a result at `step` rests on directly: all of a function's own working, or just that step.
+    pub fn deciding_steps(&self, step: usize) -> std::ops::RangeInclusive<usize> {
+        if self.coda.is_empty() { step..=step } else { self.timeline.steps() - self.coda.len()..=step }
+    }
+
+    pub fn summary(&self) -> String {
+        self.run.summary()
+    }
+
+    pub fn outline(&self) -> Vec<&'static str> {
+        self.run.outline()
+    }
+
+    /// Such as `Iteration 2 · Assign`.
+    pub fn heading(&self, step: usize) -> String {
+        let phase = self.timeline.phase(step);
+        match if phase.round == END { String::new() } else { self.run.round_title(phase.round) } {
+            round if round.is_empty() || round == phase.name => phase.name.into(),
+            round => format!("{round} · {}", phase.name),
+        }
+    }
+
+    pub fn scene(&self, step: usize) -> Scene {
+        let place = self.timeline.place(step);
+        if place.stage < stage::PAIR {
+            return scenes::preparation_scene(&self.space, place);
+        }
+        if place.stage == CODA {
+            return self.coda[place.step].clone();
+        }
+        let tie = self.run.ties().iter().find(|tie| tie.address.place == place).cloned();
+        Scene { tie, ..self.run.scene(place) }
+    }
+
+    /// The choice that takes the next branch of the tie at this step.
+    pub fn other_branch(&self, step: usize) -> Option<(Address, Value)> {
+        let tie = self.scene(step).tie?;
+        Some((tie.address, tie.options[(tie.taken + 1) % tie.options.len()].clone()))
+    }
+
+    /// The clusters at the end; for a hierarchy, nothing.
+    pub fn outcome(&self) -> Option<Value> {
+        Some(self.run.centered()?.clustering(END).partition.value())
+    }
+
+    pub fn can_cut(&self) -> bool {
+        self.run.hierarchy().is_some()
+    }
+
+    /// The finished dendrogram, cut into this many clusters.
+    pub fn cut(&self, clusters: usize) -> Option<Scene> {
+        Some(self.run.hierarchy()?.cut_scene(clusters.clamp(1, self.space.len())))
+    }
+
+    /// The first step, up to `limit`, whose arithmetic or decision differs from the other story's.
+    pub fn first_difference(&self, other: &Self, limit: usize) -> Option<usize> {
+        let outcome = |story: &Self, step: usize| {
+            let scene = story.scene(step);
+            let results =
+                scene.working.iter().map(|line| line.rsplit(['=', '≈']).next().unwrap_or_default().to_string());
+            (story.timeline.place(step), results.collect::<Vec<_>>(), scene.tie.map(|tie| tie.taken), scene.asks)
+        };
+        (0..=limit.min(self.timeline.last()))
+            .find(|step| *step > other.timeline.last() || outcome(self, *step) != outcome(other, *step))
+    }
+}
+
+/// The run of a story that is only a function's working.
+pub(super) struct Aside;
+
+impl Run for Aside {
+    fn summary(&self) -> String {
+        String::new()
+    }
+
+    fn outline(&self) -> Vec<&'static str> {
+        vec![]
+    }
+
+    fn phases(&self) -> Vec<Phase> {
+        vec![]
+    }
+
+    fn round_title(&self, _round: usize) -> String {
+        String::new()
+    }
+
+    fn scene(&self, _place: Place) -> Scene {
+        Scene::default()
+    }
+
+    fn sheet(&self, _round: usize) -> Vec<Grid> {
+        vec![]
+    }
+}

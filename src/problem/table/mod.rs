@@ -1,0 +1,91 @@
+//! CSV, TSV and xlsx tables as people save them, and typed ones.
+
+mod columns;
+mod layout;
+mod matrix;
+mod sheet;
+
+pub use columns::{Column, Role};
+pub(super) use matrix::read_matrix;
+pub(super) use sheet::Sheet;
+
+use super::Problem;
+use crate::data::{Data, Value};
+use crate::fault::{Blame, Result};
+use crate::method::Spec;
+use crate::words::{folded, printable};
+use std::path::Path;
+use std::sync::Arc;
+
+const TABLE_MEGABYTES: u64 = 1024;
+
+/// What a table holds, and how it was read.
+#[derive(Clone, Debug)]
+pub struct Tabulated {
+    pub data: Arc<Data>,
+    pub columns: Vec<Column>,
+    /// Each point's class, where a column gives it.
+    pub classes: Option<Value>,
+    pub notes: Vec<String>,
+}
+
+pub fn is_table(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    ["csv", "tsv", "tab", "txt", "data", "dat"].contains(&extension.as_str()) || is_workbook(path)
+}
+
+fn is_workbook(path: &Path) -> bool {
+    ["xlsx", "xlsm", "xls", "ods"]
+        .iter()
+        .any(|own| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(own)))
+}
+
+/// `columns` picks by heading or by position from 1. With `wants_records`, columns of words count too.
+pub fn read_table(path: &Path, columns: &[String], wants_records: bool) -> Result<Tabulated> {
+    let sheet = if is_workbook(path) {
+        Sheet::of_workbook(path)?
+    } else {
+        Sheet::of_csv(super::read_text(path, TABLE_MEGABYTES)?)
+    };
+    let read = || match matrix::recognized(&sheet).filter(|_| columns.is_empty()) {
+        Some(key) => {
+            let note = format!(
+                "Read as a matrix of {key}, since it has that shape. To read its rows as points, choose the columns."
+            );
+            Ok(Tabulated { notes: vec![note], ..Tabulated::of(read_matrix(&sheet, key, None)?) })
+        }
+        None => columns::read_points(&sheet, columns, wants_records),
+    };
+    read().map_err(|fault| fault.unplaced().within(&path.display().to_string(), ""))
+}
+
+pub(super) fn read_typed_points(sheet: &Sheet, wants_records: bool) -> Result<Data> {
+    columns::read_points(sheet, &[], wants_records).map(|table| Arc::unwrap_or_clone(table.data))
+}
+
+impl Tabulated {
+    pub(super) fn of(data: Data) -> Self {
+        Self { data: Arc::new(data), columns: vec![], classes: None, notes: vec![] }
+    }
+
+    /// Whether a setting makes sense only if columns of words are kept.
+    pub fn wants_records(setting: &str, word: &str) -> bool {
+        matches!((setting, folded(word).as_str()), ("metric", "gower") | ("encoding", "onehot"))
+    }
+
+    pub fn relabelled(self, labels: Option<Vec<String>>) -> Result<Self> {
+        let Some(labels) = labels else { return Ok(self) };
+        Ok(Self { data: Arc::new(Arc::unwrap_or_clone(self.data).labelled(labels).on("labels")?), ..self })
+    }
+
+    /// Gives the class column to a method that takes classes.
+    pub fn supply_classes(&self, spec: &mut Spec) -> Result<()> {
+        let wanted = spec.method.takes("classes") && !spec.settings.names("classes");
+        self.classes.iter().filter(|_| wanted).try_for_each(|classes| spec.set("classes", classes.clone()))
+    }
+
+    pub fn problem(&self, path: &Path) -> Problem {
+        let name = printable(&path.file_stem().unwrap_or_default().to_string_lossy());
+        Problem { notes: self.notes.clone(), ..Problem::new(&name, &name, Spec::new(self.data.clone())) }
+    }
+}

@@ -1,0 +1,19 @@
+//! What a run is made of: addresses, the hand that fills them, and the scenes that show them.
+
+mod address;
+mod dendrogram;
+mod figure;
+mod hand;
+mod rule;
+mod scene;
+mod timeline;
+mod watch;
+
+pub use address::{Address, Blanks, END, LAST, Place, fingerprint, group_name, stage};
+pub use dendrogram::{Branch, Dendrogram, Leaf};
+pub use figure::{Bar, Bars, Curve, Dot, Figure, Plot, thinned};
+pub use hand::{Chooser, Hand, Prefer, Rounding, Tie};
+pub use rule::Rule;
+pub use scene::{Ask, Cell, Grid, Mark, Scene, Table, window};
+pub use timeline::{Pace, Phase, Timeline};
+pub use watch::Watch;

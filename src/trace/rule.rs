@@ -1,0 +1,27 @@
+//! A faulty rule, or another book's convention, that the engine can run in place of its own.
+
+#[derive(Debug)]
+pub struct Rule {
+    pub id: &'static str,
+    /// Completes "This is what you get if you …".
+    pub deed: &'static str,
+    /// What we do instead, as a sentence.
+    pub ours: &'static str,
+    pub is_convention: bool,
+    /// The setting that, when a problem names it, makes this convention a mistake.
+    pub fixed_by: Option<&'static str>,
+}
+
+impl Rule {
+    pub const fn mistake(id: &'static str, deed: &'static str, ours: &'static str) -> Self {
+        Self { id, deed, ours, is_convention: false, fixed_by: None }
+    }
+
+    pub const fn convention(id: &'static str, deed: &'static str, ours: &'static str) -> Self {
+        Self { is_convention: true, ..Self::mistake(id, deed, ours) }
+    }
+
+    pub const fn unless_named(self, setting: &'static str) -> Self {
+        Self { fixed_by: Some(setting), ..self }
+    }
+}
