@@ -144,6 +144,10 @@ impl Value {
         self.all_numbers().iter().all(|number| number.is_exact())
     }
 
+    pub fn is_whole(&self) -> bool {
+        self.all_numbers().iter().all(|number| number.as_whole().is_some())
+    }
+
     pub fn map_numbers(&self, change: &impl Fn(&Number) -> Number) -> Self {
         let inside = |items: &[Self]| items.iter().map(|item| item.map_numbers(change)).collect();
         match self {

@@ -3,7 +3,7 @@
 use super::run::Run;
 use crate::data::Value;
 use crate::metric::{Space, scenes};
-use crate::trace::{Address, END, Grid, Phase, Place, Scene, Timeline, stage};
+use crate::trace::{Address, END, Figure, Grid, Phase, Place, Scene, Timeline, stage};
 use std::sync::Arc;
 
 #[derive(Clone)]
@@ -31,6 +31,15 @@ impl Story {
 
     pub fn summary(&self) -> String {
         self.run.summary()
+    }
+
+    /// Empty for an exact run.
+    pub fn precision_note(&self) -> &'static str {
+        if self.space.is_exact() {
+            ""
+        } else {
+            "Above 200 points the numbers are approximate, and ties are not tracked."
+        }
     }
 
     pub fn outline(&self) -> Vec<&'static str> {
@@ -71,6 +80,10 @@ impl Story {
 
     pub fn can_cut(&self) -> bool {
         self.run.hierarchy().is_some()
+    }
+
+    pub fn dendrogram(&self) -> Option<Figure> {
+        Some(self.run.hierarchy()?.whole().into())
     }
 
     /// The finished dendrogram, cut into this many clusters.

@@ -13,12 +13,14 @@ pub use load::{FORMAT, load_file, load_paths, load_text, read_text};
 pub use question::{Basis, Choice, Kind, Question, Show};
 pub use table::{Column, Role, Tabulated, is_table, read_table};
 pub use typed::{read_data, read_setting, read_words, setting_text};
-pub use write::{write_problem, write_set};
+pub use write::{save_text, write_problem, write_set};
 
 use crate::data::Value;
 use crate::fault::{Fault, Result};
-use crate::method::{Spec, Trace};
+use crate::method::Spec;
+use crate::query::Solver;
 use document::Places;
+use pulldown_cmark::{Event, Parser, Tag};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -61,6 +63,15 @@ impl ProblemSet {
         }
     }
 
+    /// The ids of the problems that the lesson links to, as `[text](#id)`.
+    pub fn links(&self) -> Vec<String> {
+        let link = |event| match event {
+            Event::Start(Tag::Link { dest_url, .. }) => dest_url.strip_prefix('#').map(String::from),
+            _ => None,
+        };
+        Parser::new(&self.lesson).filter_map(link).collect()
+    }
+
     pub fn problem(&self, id: &str) -> Result<&Arc<Problem>> {
         let unknown = || Fault::unknown("problem", id, self.problems.iter().map(|problem| problem.id.as_str()));
         self.problems.iter().find(|problem| problem.id == id).ok_or_else(unknown)
@@ -85,6 +96,11 @@ impl Problem {
         }
     }
 
+    /// Gives it other data or settings, which its file no longer describes.
+    pub fn change(&mut self, spec: Spec) {
+        (self.spec, self.places) = (spec, Places::default());
+    }
+
     /// Points a fault from the engine at the key that caused it.
     pub fn locate(&self, fault: Fault) -> Fault {
         if fault.span.is_some() && fault.key.is_none() { fault } else { self.places.locate(fault.unplaced()) }
@@ -99,11 +115,14 @@ impl Problem {
         }
     }
 
-    /// Runs a small problem, to find the faults that only a run shows.
-    pub fn verify(&self) -> Result<()> {
+    /// Runs a small problem at once, to find the faults that only a run shows.
+    pub fn solver(&self) -> Result<Solver> {
         let run = || {
-            Trace::of(&self.spec)
-                .and_then(|trace| if trace.space.is_exact() { trace.story().map(drop) } else { Ok(()) })
+            let solver = Solver::of(&self.spec)?;
+            if solver.trace.space.is_exact() {
+                solver.trace.story()?;
+            }
+            Ok(solver)
         };
         run().map_err(|fault| self.locate(fault))
     }

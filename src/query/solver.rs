@@ -9,10 +9,13 @@ use crate::trace::{Address, Hand, Rule, fingerprint};
 use itertools::Itertools;
 use std::sync::{Arc, Mutex, PoisonError};
 
+type Variants = Vec<(u64, Arc<Trace>)>;
+
+#[derive(Clone)]
 pub struct Solver {
     pub trace: Arc<Trace>,
     /// Runs of the same problem under other settings, by their fingerprints.
-    variants: Mutex<Vec<(u64, Arc<Trace>)>>,
+    variants: Arc<Mutex<Variants>>,
 }
 
 /// One call of an engine function.
@@ -54,7 +57,7 @@ impl Solver {
     }
 
     fn on(trace: Trace) -> Self {
-        Self { trace: Arc::new(trace), variants: Mutex::default() }
+        Self { trace: Arc::new(trace), variants: Arc::default() }
     }
 
     pub fn spec(&self) -> &Spec {

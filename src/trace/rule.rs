@@ -1,5 +1,7 @@
 //! A faulty rule, or another book's convention, that the engine can run in place of its own.
 
+use crate::data::Settings;
+
 #[derive(Debug)]
 pub struct Rule {
     pub id: &'static str,
@@ -23,5 +25,10 @@ impl Rule {
 
     pub const fn unless_named(self, setting: &'static str) -> Self {
         Self { fixed_by: Some(setting), ..self }
+    }
+
+    /// Whether it is a convention that the problem leaves open.
+    pub fn is_open_in(&self, settings: &Settings) -> bool {
+        self.is_convention && !self.fixed_by.is_some_and(|setting| settings.names(setting))
     }
 }

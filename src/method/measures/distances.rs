@@ -53,7 +53,7 @@ fn places<T: Scalar>(call: &Call) -> Result<(Vec<T>, Vec<T>)> {
     let place = |argument: usize| {
         let place = call.space().locate(&call.arguments[argument])?;
         call.space().check_row(&f64::all(&place), || call.data().brief(&call.arguments[argument]))?;
-        Ok(T::all(&place))
+        Result::Ok(T::all(&place))
     };
     Ok((place(0)?, place(1)?))
 }

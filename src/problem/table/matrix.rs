@@ -93,7 +93,7 @@ pub fn recognized(sheet: &Sheet) -> Option<&'static str> {
     let (size, is_upper) = (rows.len(), lengths.iter().rev().copied().eq(1..=rows.len()));
     let is_triangle = is_upper || lengths.iter().copied().eq(1..=size);
     let is_symmetric = lengths.iter().all(|length| *length == size)
-        && (0..size).array_combinations().all(|(a, b)| entry(a, b) == entry(b, a));
+        && (0..size).array_combinations().all(|[a, b]| entry(a, b) == entry(b, a));
     let diagonal_is =
         |value: f64| (0..size).all(|row| entry(row, if is_upper { 0 } else { row }).unwrap_or(0.0) == value);
     match size >= 3 && (is_triangle || is_symmetric) {

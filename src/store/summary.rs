@@ -1,0 +1,118 @@
+//! Progress at a glance, and in full.
+
+use super::Store;
+use crate::fault::Result;
+use crate::method::all_rules;
+use crate::trace::{Cell, Rule, Table};
+use crate::tutor::{DAY, History, Marks, Skill};
+use crate::words::counted;
+use itertools::Itertools;
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use rusqlite::types::Value;
+
+const TREND_DAYS: i64 = 28;
+
+#[derive(Clone, Debug, Default)]
+pub struct Summary {
+    pub history: History,
+    /// For each recent day with any answer, oldest first: how many days ago, the answers, and the right ones.
+    pub trend: Vec<(i64, i64, i64)>,
+    /// The student's own, most frequent first.
+    pub mistakes: Vec<(&'static Rule, i64)>,
+    /// Each finished mock's score and the marks possible, oldest first.
+    pub exams: Vec<(Marks, Marks)>,
+}
+
+impl Summary {
+    /// All answers, and the right ones.
+    pub fn totals(&self) -> (i64, i64) {
+        self.history
+            .memories
+            .values()
+            .fold((0, 0), |(asked, right), memory| (asked + memory.asked, right + memory.right))
+    }
+
+    pub fn headlines(&self, now: i64) -> Vec<String> {
+        let (asked, right) = self.totals();
+        let mut lines = vec![match asked {
+            0 => "No answers yet. Practice and quizzes fill this in.".into(),
+            _ => format!("{}, {}% right.", counted(asked as usize, "answer"), 100 * right / asked),
+        }];
+        if let Some(exam) = self.history.exam.filter(|exam| *exam > now) {
+            lines[0] += &format!(" The exam is in {}.", counted(((exam - now) / DAY + 1) as usize, "day"));
+        }
+        if !self.trend.is_empty() {
+            let days =
+                self.trend.iter().tail(7).map(|(_, asked, right)| format!("{}%", 100 * right / asked)).join(" → ");
+            lines.push(format!("Right on your latest days: {days}"));
+        }
+        if !self.exams.is_empty() {
+            let scores = self.exams.iter().tail(5).map(|(score, possible)| format!("{score}/{possible}")).join(" → ");
+            lines.push(format!("Mock exams: {scores}"));
+        }
+        lines
+    }
+
+    /// A row for each skill, in their order.
+    pub fn skill_table(&self, skills: &[Skill], now: i64) -> Table {
+        let row = |skill: &Skill| {
+            let title = Cell::new(format!("{}{}", skill.title, if skill.on_syllabus { "" } else { " *" }));
+            let Some(memory) = self.history.memories.get(&skill.id) else {
+                return vec![title, Cell::pending(), Cell::pending(), Cell::pending()];
+            };
+            let filled = (memory.mastery() * 10.0).round() as usize;
+            let due = match memory.due_before(self.history.exam) - now {
+                ..=0 => "now".into(),
+                wait if wait < DAY / 2 => "today".into(),
+                wait => format!("in {}", counted(((wait + DAY / 2) / DAY) as usize, "day")),
+            };
+            let mastery = Cell::new(format!("{}{}", "■".repeat(filled), "·".repeat(10 - filled)));
+            vec![title, mastery, Cell::new(format!("{}/{}", memory.right, memory.asked)), Cell::new(due)]
+        };
+        Table {
+            rows: skills.iter().map(row).collect(),
+            ..Table::new("Skills (* beyond the syllabus)", ["", "mastery", "right", "review"])
+        }
+    }
+
+    pub fn mistake_lines(&self) -> Vec<String> {
+        self.mistakes.iter().map(|(rule, times)| format!("{times}× you {}. {}", rule.deed, rule.ours)).collect()
+    }
+}
+
+impl Store {
+    pub const COLUMNS: [&str; 11] =
+        ["time", "set", "problem", "question", "skill", "mode", "response", "right", "marks", "seconds", "mistake"];
+
+    pub fn summary(&self, now: i64) -> Result<Summary> {
+        let offset = Timestamp::from_second(now).map_or(0, |now| TimeZone::system().to_offset(now).seconds().into());
+        let trend = "SELECT ?1 - (at + ?2) / 86400 AS ago, count(*), sum(is_right) FROM answers WHERE at > ?3 GROUP BY ago ORDER BY ago DESC";
+        let mistakes = "SELECT rule, count(*) AS times FROM mistakes GROUP BY rule ORDER BY times DESC, rule";
+        let mistakes: Vec<(String, i64)> = self.rows(mistakes, [], |row| row.try_into())?;
+        let exams = "SELECT thirds_scored, thirds_possible FROM exams WHERE finished IS NOT NULL ORDER BY id";
+        Ok(Summary {
+            history: self.history(now)?,
+            trend: self.rows(trend, [(now + offset) / DAY, offset, now - TREND_DAYS * DAY], |row| row.try_into())?,
+            mistakes: mistakes
+                .iter()
+                .filter_map(|(id, times)| Some((all_rules().find(|rule| rule.id == id)?, *times)))
+                .collect(),
+            exams: self.rows(exams, [], |row| Ok((Marks(row.get(0)?), Marks(row.get(1)?))))?,
+        })
+    }
+
+    /// Every answer, under `COLUMNS`.
+    pub fn log(&self) -> Result<Vec<Vec<String>>> {
+        let sql = "SELECT strftime('%Y-%m-%dT%H:%M:%SZ', answers.at, 'unixepoch'), set_id, problem_id, question_id, answers.skill, mode,
+                   response, is_right, round(thirds_of_marks / 3.0, 2), seconds, rule
+                   FROM answers LEFT JOIN mistakes ON answer = id ORDER BY id";
+        let text = |value: Value| match value {
+            Value::Text(text) => text,
+            Value::Integer(whole) => whole.to_string(),
+            Value::Real(real) => real.to_string(),
+            _ => String::new(),
+        };
+        self.rows(sql, [], |row| (0..Self::COLUMNS.len()).map(|column| row.get(column).map(text)).collect())
+    }
+}

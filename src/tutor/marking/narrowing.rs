@@ -1,0 +1,64 @@
+//! Which empty cell to ask for next, when the first wrong entry may only inherit a slip.
+
+use super::Marking;
+use crate::data::Value;
+use crate::method::Numbering;
+use crate::number::{Number, Scalar};
+use crate::query::{Outcome, Query, Solver};
+use itertools::Itertools;
+
+/// Only this many of the cells nearest to the wrong entry are suspected.
+const SUSPECT_LIMIT: usize = 150;
+
+/// The position in `empty` of the cell that most evenly splits the places where the slip could be.
+/// `None` once the slip can be nowhere but in the first wrong entry itself.
+pub fn narrowing_blank(marking: &Marking, empty: &[Query]) -> Option<usize> {
+    let (truth, (_, slip)) = (&marking.truth, marking.first_slip()?);
+    let earlier = marking.judged().map(|(_, judgement)| judgement).take_while(|own| !std::ptr::eq(*own, slip));
+    let earlier = earlier.filter(|judgement| judgement.verdict.is_true()).collect_vec();
+    let read = |(position, query): (usize, &Query)| Some((position, truth.evaluate(query).ok()?));
+    let cells = empty.iter().enumerate().filter_map(read).filter(|(_, cell)| cell.address() < slip.address);
+    let cells = cells.sorted_by_key(|(_, cell)| cell.address()).tail(SUSPECT_LIMIT).collect_vec();
+    let wanted = truth.evaluate(&slip.claim.query).ok()?.value;
+
+    let changes = |solver: &Solver, query: &Query, value: &Value| {
+        !solver.evaluate(query).is_ok_and(|outcome| truth.data().same(&outcome.value, value))
+    };
+    // For a cell where the slip could be, which cells would show it.
+    let symptoms = |(own, (_, cell)): (usize, &(usize, Outcome))| -> Option<Vec<bool>> {
+        let slips = possible_slips(cell);
+        if slips.is_empty() {
+            // A choice that we cannot vary, such as a merge: suspect it unless a later entry was right.
+            let is_cleared = earlier.last().is_some_and(|judgement| judgement.address > cell.address());
+            let is_choice = !cell.entries(&cell.value).is_empty();
+            return (is_choice && !is_cleared).then(|| (0..cells.len()).map(|other| other >= own).collect());
+        }
+        let slipped =
+            |value: &Value| Solver::new(truth.spec(), truth.hand().clone().entering(cell.entries(value))).ok();
+        let solver = slips.iter().filter_map(slipped).find(|solver| {
+            changes(solver, &slip.claim.query, &wanted) && earlier.iter().all(|judgement| judgement.claim.holds(solver))
+        })?;
+        Some(cells.iter().map(|(position, other)| changes(&solver, &empty[*position], &other.value)).collect())
+    };
+    let suspects = cells.iter().enumerate().filter_map(symptoms).collect_vec();
+    let showing = |cell: &usize| suspects.iter().filter(|symptoms| symptoms[*cell]).count();
+    // The wrong entry itself is one more suspect, which no earlier cell shows.
+    let imbalance = |cell: &usize| (2 * showing(cell)).abs_diff(suspects.len() + 1);
+    (0..cells.len()).filter(|cell| showing(cell) > 0).min_by_key(imbalance).map(|cell| cells[cell].0)
+}
+
+/// Wrong values for a cell: slightly off, far too large and far too small.
+fn possible_slips(cell: &Outcome) -> Vec<Value> {
+    let whole = Number::whole;
+    match cell.value.whole() {
+        Ok(cluster) if cell.numbering() == Numbering::Result => {
+            (1..=4).filter(|other| *other != cluster).map(Value::from).collect()
+        }
+        _ if cell.value.all_numbers().is_empty() => vec![],
+        _ => vec![
+            cell.value.map_numbers(&|number| number.clone() + whole(1) / whole(4)),
+            cell.value.map_numbers(&|number| number.clone().abs() * whole(10) + whole(50)),
+            cell.value.map_numbers(&|number| number.clone() / whole(100)),
+        ],
+    }
+}

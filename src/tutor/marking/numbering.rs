@@ -1,0 +1,114 @@
+//! The student's own numbering of clusters, found by overlap with ours.
+
+use super::Marking;
+use super::line::Claim;
+use crate::data::{Partition, Value, best_pairing};
+use crate::method::Numbering;
+use crate::query::{Outcome, Solver};
+use itertools::Itertools;
+use std::collections::HashMap;
+
+const CLUSTERS_MATCHED: usize = 40;
+/// One line that fits another cluster is a slip; it takes two to show another numbering.
+const LEAST_GAIN: usize = 2;
+
+/// For each round, our cluster for each of theirs.
+#[derive(Default)]
+pub(super) struct Renumbering(HashMap<usize, Vec<usize>>);
+
+/// A round, their cluster, and ours.
+type Vote = (usize, usize, usize);
+
+fn round(outcome: &Outcome) -> usize {
+    outcome.call().map_or(0, |read| read.reading.horizon)
+}
+
+fn position(number: &Value) -> Option<usize> {
+    usize::try_from(number.whole().ok()? - 1).ok().filter(|position| *position < CLUSTERS_MATCHED)
+}
+
+impl Renumbering {
+    /// The numbering that most lines agree with, if it is not ours.
+    pub fn voted(marking: &Marking) -> Option<Self> {
+        let mut rounds = vec![];
+        let mut all = vec![];
+        for (_, judgement) in marking.judged() {
+            let Ok(outcome) = marking.truth.evaluate(&judgement.claim.query) else { continue };
+            rounds.push(round(&outcome));
+            let pairs = pairs(&marking.truth, &judgement.claim, &outcome);
+            all.extend(pairs.into_iter().map(|(theirs, ours)| (round(&outcome), theirs, ours)));
+        }
+        let size = all.iter().map(|(_, theirs, ours)| theirs.max(ours) + 1).max()?;
+        let same = (0..size).collect_vec();
+        let overall = elected(&all, &same);
+        let of_round = |round: usize| {
+            let votes = all.iter().copied().filter(|(own, ..)| *own == round).collect_vec();
+            (round, elected(&votes, &overall))
+        };
+        let numberings: HashMap<usize, Vec<usize>> = rounds.into_iter().unique().map(of_round).collect();
+        numberings.values().any(|numbering| *numbering != same).then_some(Self(numberings))
+    }
+
+    pub fn to_ours(&self, claim: Claim, outcome: &Outcome) -> Claim {
+        let (Some(numbering), Some(read)) = (self.0.get(&round(outcome)), outcome.call()) else { return claim };
+        let ours = |theirs: &Value| numbering.get(position(theirs)?).map(|ours| ours + 1);
+        match (outcome.numbering(), &claim.typed) {
+            (Numbering::Argument(at), _) if let Some(ours) = read.arguments.get(at).and_then(ours) => {
+                Claim { query: claim.query.with_argument(at, ours), ..claim }
+            }
+            (Numbering::Result, typed) if let Some(ours) = ours(typed) => Claim { typed: Value::count(ours), ..claim },
+            (Numbering::List, Value::List(items)) if items.len() == numbering.len() => {
+                let items = numbering.iter().zip(items).sorted_by_key(|(ours, _)| **ours);
+                Claim { typed: Value::List(items.map(|(_, item)| item.clone()).collect()), ..claim }
+            }
+            _ => claim,
+        }
+    }
+
+    pub fn to_theirs(&self, outcome: &Outcome) -> Value {
+        let numbering = self.0.get(&round(outcome)).map_or(&[][..], Vec::as_slice);
+        let theirs = numbering.iter().position(|ours| Some(*ours) == position(&outcome.value));
+        match (outcome.numbering(), &outcome.value, theirs) {
+            (Numbering::Result, _, Some(theirs)) => Value::count(theirs + 1),
+            (Numbering::List, Value::List(items), _) if items.len() == numbering.len() => {
+                Value::List(numbering.iter().map(|ours| items[*ours].clone()).collect())
+            }
+            _ => outcome.value.clone(),
+        }
+    }
+}
+
+fn elected(votes: &[Vote], incumbent: &[usize]) -> Vec<usize> {
+    let mut scores = vec![vec![0; incumbent.len()]; incumbent.len()];
+    votes.iter().for_each(|(_, theirs, ours)| scores[*theirs][*ours] += 1);
+    let support = |numbering: &[usize]| votes.iter().filter(|(_, theirs, ours)| numbering[*theirs] == *ours).count();
+    let best = best_pairing(&scores);
+    if support(&best) >= support(incumbent) + LEAST_GAIN { best } else { incumbent.to_vec() }
+}
+
+/// The clusters of theirs and ours that a line shows to be the same.
+fn pairs(truth: &Solver, claim: &Claim, outcome: &Outcome) -> Vec<(usize, usize)> {
+    let data = truth.data();
+    let pairs = match (outcome.numbering(), &claim.typed) {
+        (Numbering::Result, typed) => position(typed).zip(position(&outcome.value)).into_iter().collect(),
+        (Numbering::Argument(at), _) => {
+            let theirs = outcome.call().and_then(|read| position(read.arguments.get(at)?));
+            let others = (0..CLUSTERS_MATCHED)
+                .map_while(|ours| Some((ours, truth.evaluate(&claim.query.with_argument(at, ours + 1)).ok()?)));
+            let claim =
+                Claim { is_squared: outcome.call().is_some_and(|read| read.function.only_compared), ..claim.clone() };
+            others.filter(|(_, other)| claim.fits(data, other)).filter_map(|(ours, _)| Some((theirs?, ours))).collect()
+        }
+        (Numbering::List, typed @ Value::List(theirs)) => {
+            let ours = outcome.value.items().unwrap_or_default();
+            match (Partition::read(data, typed), Partition::read(data, &outcome.value)) {
+                (Ok(theirs), Ok(ours)) => theirs.matched_to(&ours).into_iter().enumerate().collect(),
+                _ => itertools::iproduct!(0..theirs.len(), 0..ours.len())
+                    .filter(|(their, our)| data.written_as(&ours[*our], &theirs[*their]))
+                    .collect(),
+            }
+        }
+        _ => vec![],
+    };
+    pairs.into_iter().filter(|(theirs, ours)| *theirs.max(ours) < CLUSTERS_MATCHED).collect()
+}

@@ -1,0 +1,24 @@
+//! Marking, diagnosis, lint, new problems, practice and exams. Nothing here knows any particular method.
+
+mod distractors;
+mod exam;
+mod generator;
+mod grade;
+mod lint;
+mod marking;
+mod posed;
+mod practice;
+mod schedule;
+mod skills;
+mod worksheet;
+
+pub use exam::{Exam, LENGTHS, Report, Slot, Standing};
+pub use generator::{generate, generate_set, variant};
+pub use grade::{Grade, Marks};
+pub use lint::lint;
+pub use marking::{Judgement, Line, Marking, Route, Verdict, mark, narrowing_blank};
+pub use posed::{Posed, Response, accepted_range};
+pub use practice::{History, Plan, Reason, next_question};
+pub use schedule::{DAY, Memory};
+pub use skills::{Item, Skill, find_problem, skills};
+pub use worksheet::{Blank, Page, Worksheet};

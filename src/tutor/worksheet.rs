@@ -1,0 +1,210 @@
+//! The worksheet: pages of blanks that follow the student's own run, and what has been typed in them.
+
+use super::{Judgement, Line, Marking, mark, narrowing_blank};
+use crate::fault::Result;
+use crate::method::Pages;
+use crate::problem::Problem;
+use crate::query::{Query, split_line};
+use crate::trace::{END, Grid, Hand};
+use itertools::Itertools;
+use std::sync::Arc;
+
+const ROUND_LIMIT: usize = 300;
+
+pub struct Page {
+    pub title: String,
+    pub round: usize,
+    /// Whether it takes a book's answers rather than the student's.
+    pub is_book: bool,
+    pub grids: Vec<Grid>,
+    /// Whether a grid is held back until the student fills in what it would give away.
+    pub is_waiting: bool,
+}
+
+/// One cell, by its page, its name in words and the query that fills it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Blank {
+    pub page: usize,
+    pub label: String,
+    pub query: String,
+}
+
+/// Queries with the text typed for them, and their marking in the same order.
+struct Column {
+    entries: Vec<(String, String)>,
+    marking: Marking,
+}
+
+pub struct Worksheet {
+    problem: Arc<Problem>,
+    own: Column,
+    book: Column,
+    /// How many rounds the student has opened, where that is theirs to decide.
+    rounds: usize,
+    pub pages: Vec<Page>,
+}
+
+impl Column {
+    fn new(problem: &Problem, entries: Vec<(String, String)>) -> Result<Self> {
+        let line = |(query, typed): &(String, String)| Ok(Line::new(&Query::parse(query)?, typed));
+        let lines = entries.iter().map(line).collect::<Result<Vec<_>>>()?;
+        Ok(Self { entries, marking: mark(&problem.spec, &Hand::default(), &lines)? })
+    }
+
+    fn of_lines(problem: &Problem, lines: &[String]) -> Result<Self> {
+        let entry = |line: &String| split_line(line).map(|(query, typed)| (query.into(), typed.into()));
+        Self::new(problem, lines.iter().map(entry).collect::<Result<_>>()?)
+    }
+
+    fn position(&self, query: &str) -> Option<usize> {
+        let bare = |text: &str| text.replace(' ', "");
+        self.entries.iter().position(|(own, _)| own == query || bare(own) == bare(query))
+    }
+
+    fn lines(&self) -> Vec<String> {
+        let line = |position: &usize| format!("{} = {}", self.entries[*position].0, self.entries[*position].1);
+        self.marking.order.iter().map(line).collect()
+    }
+}
+
+impl Worksheet {
+    /// Opens with the working that the problem holds.
+    pub fn new(problem: Arc<Problem>) -> Result<Self> {
+        let (own, book) = (Column::of_lines(&problem, &problem.working)?, Column::of_lines(&problem, &problem.book)?);
+        let student = &own.marking.student;
+        let round = |(query, _): &(String, String)| Some(student.ask(query).ok()?.address().place.round);
+        let rounds = own.entries.iter().filter_map(round).filter(|round| *round != END).fold(1, usize::max);
+        let mut worksheet = Self { problem, own, book, rounds: rounds.min(ROUND_LIMIT), pages: vec![] };
+        worksheet.lay_out()?;
+        Ok(worksheet)
+    }
+
+    /// The problem with this working in it, ready to save.
+    pub fn problem(&self) -> Problem {
+        let mut problem = (*self.problem).clone();
+        (problem.working, problem.book) = (self.own.lines(), self.book.lines());
+        problem
+    }
+
+    pub fn marking(&self) -> &Marking {
+        &self.own.marking
+    }
+
+    fn column(&self, page: usize) -> &Column {
+        if self.pages[page].is_book { &self.book } else { &self.own }
+    }
+
+    pub fn entry(&self, page: usize, query: &str) -> Option<(&str, &Result<Judgement>)> {
+        let column = self.column(page);
+        let position = column.position(query)?;
+        Some((&column.entries[position].1, &column.marking.lines[position]))
+    }
+
+    /// How the text would be understood, without saying whether it is right.
+    pub fn echo(&self, query: &str, typed: &str) -> Result<String> {
+        let Marking { student, truth, .. } = self.marking();
+        let like = student.ask(query).or_else(|_| truth.ask(query))?.value;
+        Ok(truth.data().show(&truth.read_typed(typed, &like)?))
+    }
+
+    /// Empty text clears the cell.
+    pub fn set(&mut self, page: usize, query: &str, typed: &str) -> Result<()> {
+        let mut entries = self.column(page).entries.clone();
+        if let Some(position) = self.column(page).position(query) {
+            entries.remove(position);
+        }
+        entries.extend((!typed.trim().is_empty()).then(|| (query.to_string(), typed.trim().to_string())));
+        let column = Column::new(&self.problem, entries)?;
+        *(if self.pages[page].is_book { &mut self.book } else { &mut self.own }) = column;
+        self.lay_out()
+    }
+
+    pub fn has_open_rounds(&self) -> bool {
+        self.marking().truth.trace.pages().is_ok_and(|pages| pages == Pages::Open)
+    }
+
+    pub fn rounds(&self) -> usize {
+        self.rounds
+    }
+
+    /// Entries on a page that goes are kept, among the other lines.
+    pub fn set_rounds(&mut self, rounds: usize) -> Result<()> {
+        self.rounds = rounds.clamp(1, ROUND_LIMIT);
+        self.lay_out()
+    }
+
+    fn page(&self, round: usize) -> Result<Page> {
+        let Marking { student, truth, .. } = self.marking();
+        let (title, grids) = student.trace.sheet(round).or_else(|_| truth.trace.sheet(round))?;
+        let is_ready = |grid: &Grid| grid.needs.iter().all(|query| self.own.position(query).is_some());
+        let (grids, held): (Vec<_>, Vec<_>) = grids.into_iter().partition(is_ready);
+        Ok(Page { title, round, is_book: false, grids, is_waiting: !held.is_empty() })
+    }
+
+    fn pages_up_to(&self, open_rounds: usize) -> Result<Vec<Page>> {
+        let rounds = if let Pages::Fixed(rounds) = self.marking().truth.trace.pages()? { rounds } else { open_rounds };
+        let pages = (0..=rounds).chain([END]).map(|round| self.page(round));
+        pages.filter_ok(|page| !page.grids.is_empty() || page.is_waiting).collect()
+    }
+
+    fn lay_out(&mut self) -> Result<()> {
+        let mut pages = self.pages_up_to(self.rounds)?;
+        let leftovers = |column: &Column, pages: &[Page]| {
+            let placed = pages.iter().flat_map(|page| &page.grids).flat_map(Grid::queries);
+            let placed = placed.filter_map(|query| column.position(query)).collect_vec();
+            let others = column.entries.iter().enumerate().filter(|(position, _)| !placed.contains(position));
+            let grid = Grid::list("Other lines", others.map(|(_, (query, _))| (query, query)));
+            (!grid.rows.is_empty()).then_some(grid)
+        };
+        let mut book = Page { title: "The book's answers".into(), is_book: true, ..self.page(END)? };
+        book.grids.extend(leftovers(&self.book, std::slice::from_ref(&book)));
+        if let Some(others) = leftovers(&self.own, &pages) {
+            pages.push(Page { title: "Other lines".into(), grids: vec![others], ..self.page(END)? });
+        }
+        self.pages = pages.into_iter().chain((!book.grids.is_empty()).then_some(book)).collect();
+        Ok(())
+    }
+
+    /// The cells of every page, in reading order.
+    pub fn blanks(&self) -> Vec<Blank> {
+        blanks(&self.pages)
+    }
+
+    pub fn first_slip(&self) -> Option<Blank> {
+        let (slip, _) = self.marking().first_slip()?;
+        self.blanks().into_iter().find(|blank| self.own.position(&blank.query) == Some(slip))
+    }
+
+    /// The empty cell to ask for next. Opens its page if the student has not.
+    pub fn narrow(&mut self, skipped: &[String]) -> Result<Option<Blank>> {
+        let timeline = self.marking().truth.trace.story()?.timeline;
+        let rounds = (0..timeline.steps()).rev().map(|step| timeline.place(step).round).find(|round| *round != END);
+        let pages = self.pages_up_to(rounds.unwrap_or(0).min(ROUND_LIMIT))?;
+        let mut empty = blanks(&pages);
+        empty.retain(|blank| self.own.position(&blank.query).is_none() && !skipped.contains(&blank.query));
+        let queries = empty.iter().map(|blank| Query::parse(&blank.query)).collect::<Result<Vec<_>>>()?;
+        let Some(asked) = narrowing_blank(self.marking(), &queries).map(|position| &empty[position]) else {
+            return Ok(None);
+        };
+        if pages[asked.page].round != END {
+            self.set_rounds(self.rounds.max(pages[asked.page].round))?;
+        }
+        Ok(self.blanks().into_iter().find(|blank| blank.query == asked.query))
+    }
+}
+
+fn blanks(pages: &[Page]) -> Vec<Blank> {
+    let mut blanks = vec![];
+    for (index, page) in pages.iter().enumerate() {
+        for (grid, (heading, cells)) in page.grids.iter().flat_map(|grid| grid.rows.iter().map(move |row| (grid, row)))
+        {
+            for (column, query) in
+                cells.iter().enumerate().filter_map(|(column, query)| Some((column, query.as_ref()?)))
+            {
+                let label = [&page.title, heading].into_iter().chain(grid.header.get(column)).join(" · ");
+                blanks.push(Blank { page: index, label, query: query.clone() });
+            }
+        }
+    }
+    blanks
+}
