@@ -113,13 +113,13 @@ impl Trace {
     }
 
     pub fn story(&self) -> Result<Story> {
-        Ok(Story::new(self.space.clone(), self.run()?.clone(), vec![]))
+        Ok(Story::new(self, self.run()?.clone(), vec![]))
     }
 
     /// The story with a function's own working at its end; that working alone, if the function needed no run.
     pub fn story_ending_in(&self, scenes: Vec<Scene>) -> Result<Story> {
         let run = self.started().filter(|run| run.pages() != Pages::Fixed(0) || run.hierarchy().is_some());
-        Ok(Story::new(self.space.clone(), run.cloned().unwrap_or_else(|| Arc::new(super::story::Aside)), scenes))
+        Ok(Story::new(self, run.cloned().unwrap_or_else(|| Arc::new(super::story::Aside)), scenes))
     }
 
     /// The ties met so far: none, if nothing has needed the run.

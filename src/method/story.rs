@@ -1,6 +1,7 @@
 //! A run as something to step through.
 
 use super::run::Run;
+use super::{Spec, Trace};
 use crate::data::Value;
 use crate::metric::{Space, scenes};
 use crate::trace::{Address, END, Figure, Grid, Phase, Place, Scene, Timeline, stage};
@@ -8,6 +9,7 @@ use std::sync::Arc;
 
 #[derive(Clone)]
 pub struct Story {
+    pub spec: Spec,
     pub space: Space,
     pub timeline: Timeline,
     run: Arc<dyn Run>,
@@ -18,10 +20,11 @@ pub struct Story {
 const CODA: u8 = u8::MAX;
 
 impl Story {
-    pub(super) fn new(space: Space, run: Arc<dyn Run>, coda: Vec<Scene>) -> Self {
+    pub(super) fn new(trace: &Trace, run: Arc<dyn Run>, coda: Vec<Scene>) -> Self {
+        let (spec, space) = (trace.spec.clone(), trace.space.clone());
         let working = Phase::new(END, CODA, "Working", coda.len(), usize::MAX);
         let phases = scenes::preparation(&space).into_iter().chain(run.phases()).chain([working]).collect();
-        Self { space, timeline: Timeline::new(phases), run, coda: coda.into() }
+        Self { spec, space, timeline: Timeline::new(phases), run, coda: coda.into() }
     }
 
     /// The steps that a result at `step` rests on directly: all of a function's own working, or just that step.

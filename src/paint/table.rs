@@ -6,6 +6,7 @@ use crate::trace::{Cell, Mark, Table};
 use itertools::Itertools;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
+use std::collections::HashMap;
 
 /// A cell is clipped to no less than this before the table scrolls instead.
 const LEAST_CLIPPED: usize = 18;
@@ -14,6 +15,8 @@ pub struct TableView<'a> {
     table: &'a Table,
     is_narrow: bool,
     widths: Vec<usize>,
+    /// Styles for single cells, by row and column.
+    pub roles: HashMap<(usize, usize), Role>,
 }
 
 /// With room for the brackets that a mark would add, so that columns hold still from step to step.
@@ -54,7 +57,7 @@ impl<'a> TableView<'a> {
                 .map(|cell| width(&text(cell, is_narrow, column == 0)));
             cells.chain(table.header.get(column).map(|heading| width(heading) + 1)).max().unwrap_or(0)
         };
-        Self { table, is_narrow, widths: (0..columns).map(column).collect() }
+        Self { table, is_narrow, widths: (0..columns).map(column).collect(), roles: HashMap::new() }
     }
 
     fn has_header(&self) -> bool {
@@ -120,8 +123,12 @@ impl<'a> TableView<'a> {
         }
         for (index, row) in table.rows.iter().enumerate().skip(first).take(rows) {
             let cell = |column: usize| {
-                row.get(column)
-                    .map_or((String::new(), Role::Text), |cell| (text(cell, self.is_narrow, column == 0), role(cell)))
+                row.get(column).map_or((String::new(), Role::Text), |cell| {
+                    (
+                        text(cell, self.is_narrow, column == 0),
+                        self.roles.get(&(index, column)).copied().unwrap_or(role(cell)),
+                    )
+                })
             };
             put_row(top + index - first, table.focus.is_some() && index == focus_row, &cell);
         }

@@ -27,6 +27,10 @@ impl Store {
         })
     }
 
+    pub fn has_open_exam(&self) -> Result<bool> {
+        Ok(self.connection.prepare("SELECT 1 FROM exams WHERE finished IS NULL")?.exists([])?)
+    }
+
     /// The latest exam that is finished, or the latest that is not.
     pub fn last_exam(&self, is_finished: bool) -> Result<Option<(i64, Exam)>> {
         let sql = "SELECT id, paper, position FROM exams WHERE (finished IS NOT NULL) = ? ORDER BY id DESC";

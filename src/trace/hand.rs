@@ -36,7 +36,11 @@ pub struct Rounding {
 
 impl Hand {
     pub fn watched(watch: Arc<Watch>) -> Self {
-        Self { watch, ..Self::default() }
+        Self::default().watched_by(watch)
+    }
+
+    pub fn watched_by(self, watch: Arc<Watch>) -> Self {
+        Self { watch, ..self }
     }
 
     pub fn entering(mut self, entries: impl IntoIterator<Item = (Address, Value)>) -> Self {

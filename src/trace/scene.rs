@@ -90,6 +90,16 @@ impl Table {
         Self { title: title.into(), header: header.into_iter().map(Into::into).collect(), ..Self::default() }
     }
 
+    /// With its rows as columns, which suits a list of points on a wide screen.
+    pub fn sideways(&self) -> Self {
+        let cell = |row: &Vec<Cell>, column: usize| row.get(column).cloned().unwrap_or_default();
+        let row = |(column, heading): (usize, &String)| {
+            std::iter::once(Cell::new(heading)).chain(self.rows.iter().map(|row| cell(row, column))).collect()
+        };
+        let header = std::iter::once(String::new()).chain(self.rows.iter().map(|row| cell(row, 0).text));
+        Self { rows: self.header.iter().enumerate().skip(1).map(row).collect(), ..Self::new(&self.title, header) }
+    }
+
     /// Fills in the rows of `total` that lie around the active one.
     pub fn rows(mut self, total: usize, active: Option<usize>, mut row: impl FnMut(usize) -> Vec<Cell>) -> Self {
         let shown = window(total, active.as_slice(), if total <= 60 { total } else { 24 });

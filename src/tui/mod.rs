@@ -1,21 +1,42 @@
+//! The screens. Events become commands, commands change state, and drawing only reads.
+
+mod app;
+mod context;
+mod keys;
+mod player;
+mod screen;
+mod screens;
+mod terminal;
+mod widgets;
+
+pub use app::App;
+pub use context::Context;
+pub use keys::KEYS;
+pub use terminal::{has_terminal, run};
+
+use crate::paint::Palette;
 use crate::problem::ProblemSet;
+use crate::tutor::Plan;
+
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Looks {
-    pub palette: Option<crate::paint::Palette>,
+    /// `None` for the one last chosen.
+    pub palette: Option<Palette>,
     pub is_plain: bool,
     pub is_ascii: bool,
 }
+
+/// The first screen. A set given to `Step` or `Worksheet` holds one problem.
 pub enum Start {
     Home,
     Entry,
     Step(ProblemSet),
     Present(ProblemSet),
     Worksheet(ProblemSet),
-    Practice(crate::tutor::Plan, Option<u64>),
-    Exam { questions: Option<usize>, beyond_syllabus: bool },
-}
-pub fn has_terminal() -> bool {
-    false
-}
-pub fn run(_: Vec<std::sync::Arc<ProblemSet>>, _: Start, _: Looks) -> crate::fault::Result<()> {
-    crate::fault::refuse!("the screens are not built")
+    /// With its minutes, or else from the menu.
+    Practice(Plan, Option<u64>),
+    Exam {
+        questions: Option<usize>,
+        beyond_syllabus: bool,
+    },
 }

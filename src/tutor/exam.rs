@@ -12,7 +12,7 @@ use std::sync::Arc;
 /// The numbers of questions on offer. The last is a whole GATE paper.
 pub const LENGTHS: [usize; 4] = [10, 20, 35, 65];
 /// 180 minutes for 100 marks.
-const SECONDS_PER_MARK: u64 = 108;
+pub const SECONDS_PER_MARK: u64 = 108;
 
 /// A question's state on the palette.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -32,6 +32,24 @@ pub fn lint(sets: &[Arc<ProblemSet>], library: &[Arc<ProblemSet>]) -> Vec<Fault>
     faults
 }
 
+/// A changed problem, without the questions whose options no longer fit, or the explanations of its old numbers.
+pub fn keeping_sound_questions(mut problem: Problem) -> Problem {
+    for question in &mut problem.questions {
+        (question.key, question.range) = (None, None);
+        if question.is_computed() {
+            question.explanation.clear();
+            question.options.iter_mut().for_each(|option| option.why.clear());
+        }
+    }
+    let whole = Arc::new(problem.clone());
+    let (solver, mut index) = (Solver::of(&problem.spec), 0..);
+    problem.questions.retain(|_| {
+        let posed = solver.clone().and_then(|solver| Posed::on(&solver, &whole, index.next().unwrap_or(0)));
+        posed.is_ok_and(|posed| [right_options, duplicate_options].iter().all(|check| check(&posed).is_ok()))
+    });
+    problem
+}
+
 fn problem_faults(problem: &Arc<Problem>, sources: &[Arc<ProblemSet>]) -> Vec<Fault> {
     let solver = match problem.solver() {
         Ok(solver) => solver,

@@ -12,10 +12,10 @@ mod schedule;
 mod skills;
 mod worksheet;
 
-pub use exam::{Exam, LENGTHS, Report, Slot, Standing};
+pub use exam::{Exam, LENGTHS, Report, SECONDS_PER_MARK, Slot, Standing};
 pub use generator::{generate, generate_set, variant};
 pub use grade::{Grade, Marks};
-pub use lint::lint;
+pub use lint::{keeping_sound_questions, lint};
 pub use marking::{Judgement, Line, Marking, Route, Verdict, mark, narrowing_blank};
 pub use posed::{Posed, Response, accepted_range};
 pub use practice::{History, Plan, Reason, next_question};

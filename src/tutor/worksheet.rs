@@ -1,8 +1,9 @@
 //! The worksheet: pages of blanks that follow the student's own run, and what has been typed in them.
 
 use super::{Judgement, Line, Marking, mark, narrowing_blank};
+use crate::data::Value;
 use crate::fault::Result;
-use crate::method::Pages;
+use crate::method::{Numbering, Pages};
 use crate::problem::Problem;
 use crate::query::{Query, split_line};
 use crate::trace::{END, Grid, Hand};
@@ -105,6 +106,32 @@ impl Worksheet {
         let Marking { student, truth, .. } = self.marking();
         let like = student.ask(query).or_else(|_| truth.ask(query))?.value;
         Ok(truth.data().show(&truth.read_typed(typed, &like)?))
+    }
+
+    /// How to write a cell's value, and what the page is waiting for. It gives no value away.
+    pub fn advice(&self, blank: &Blank) -> String {
+        let Marking { student, truth, .. } = self.marking();
+        let Ok(outcome) = student.ask(&blank.query).or_else(|_| truth.ask(&blank.query)) else { return String::new() };
+        let [a, b, c] = [0, 1, 2].map(|point| truth.data().name(point % truth.data().len().max(1)));
+        let is_nested = outcome.value.items().is_ok_and(|items| items.iter().any(|item| matches!(item, Value::Set(_))));
+        let form = match &outcome.value {
+            _ if outcome.numbering() == Numbering::Result => {
+                "The cluster's number, like 1. Your own numbering is fine.".into()
+            }
+            Value::Number(_) => "A number, like 2.5, 28/3 or sqrt(13).".into(),
+            Value::Coordinates(_) => "Coordinates, like (2, 5.5).".into(),
+            Value::Truth(_) => "Yes or no.".into(),
+            Value::Point(_) | Value::Name(_) => "A name.".into(),
+            _ if is_nested => format!("Clusters in braces, in any order, like {{{a}, {b}}} {{{c}}}."),
+            value if value.all_numbers().is_empty() => format!("Points, like {a}, {b}."),
+            _ => "Numbers in order, like 1, 2.5, 4.".into(),
+        };
+        let waiting = if self.pages[blank.page].is_waiting {
+            " More cells appear once your choices so far are filled in."
+        } else {
+            ""
+        };
+        format!("{form}{waiting}")
     }
 
     /// Empty text clears the cell.

@@ -1,0 +1,108 @@
+//! What all screens share: the library, progress, the clock, and a way to wait for long work.
+
+use super::Looks;
+use super::screen::Screen;
+use crate::fault::{Fault, Result};
+use crate::number::Dice;
+use crate::paint::{Palette, Role, Theme};
+use crate::problem::{ProblemSet, course};
+use crate::store::Store;
+use crate::trace::Watch;
+use std::sync::Arc;
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::Duration;
+
+const THEME: &str = "theme";
+/// Work that takes longer than this shows its progress.
+const PATIENCE: Duration = Duration::from_millis(200);
+const WORKER_STACK: usize = 64 << 20;
+
+pub struct Context {
+    /// The user's sets, then the course.
+    pub sets: Vec<Arc<ProblemSet>>,
+    pub store: Store,
+    /// Why progress is not being saved, if it is not.
+    pub unsaved: Option<String>,
+    pub theme: Theme,
+    /// Since 1970.
+    pub now: Duration,
+    pub dice: Dice,
+    /// Called again and again during long work, to show it and perhaps cancel it.
+    pub on_wait: Box<dyn FnMut(&Watch)>,
+    pub(super) notice: Option<(Role, String)>,
+    /// The presentation that was left, and the id of its problem.
+    pub(super) parked: Option<Box<dyn Screen>>,
+    pub(super) parked_problem: String,
+}
+
+impl Context {
+    /// If `store` failed to open, the sitting is kept in memory.
+    pub fn new(mut sets: Vec<Arc<ProblemSet>>, store: Result<Store>, looks: Looks, now: Duration) -> Result<Self> {
+        let own: Vec<String> = sets.iter().map(|set| set.id.clone()).collect();
+        sets.extend(course()?.iter().filter(|set| !own.contains(&set.id)).cloned());
+        let unsaved = store.as_ref().err().map(Fault::to_string);
+        let store = store.or_else(|_| Store::in_memory())?;
+        let palette = looks.palette.or_else(|| Palette::named(&store.setting(THEME).ok()??)).unwrap_or_default();
+        let theme = Theme { palette, is_plain: looks.is_plain, is_ascii: looks.is_ascii };
+        let (dice, on_wait) = (Dice::new(now.as_nanos() as u64), Box::new(|_: &Watch| ()));
+        Ok(Self {
+            sets,
+            store,
+            unsaved,
+            theme,
+            now,
+            dice,
+            on_wait,
+            notice: None,
+            parked: None,
+            parked_problem: String::new(),
+        })
+    }
+
+    pub(super) fn seconds(&self) -> i64 {
+        self.now.as_secs() as i64
+    }
+
+    /// Shows a message until the next key.
+    pub(super) fn tell(&mut self, message: impl Into<String>) {
+        self.notice = Some((Role::Notice, message.into()));
+    }
+
+    /// Writes to the store. A failure is announced, and the sitting goes on.
+    pub(super) fn save<T>(&mut self, write: impl FnOnce(&Store) -> Result<T>) -> Option<T> {
+        let fault = match write(&self.store) {
+            Ok(result) => return Some(result),
+            Err(fault) => fault,
+        };
+        if self.unsaved.replace(fault.to_string()).is_none() {
+            self.tell(format!("Progress is not being saved: {fault}"));
+        }
+        None
+    }
+
+    pub(super) fn next_palette(&mut self) {
+        let palette = Palette::ALL[(self.theme.palette as usize + 1) % Palette::ALL.len()];
+        self.theme.palette = palette;
+        self.save(|store| store.set(THEME, palette.name()));
+    }
+
+    /// Does work that may be long, letting `on_wait` show it.
+    pub(super) fn wait<T: Send>(&mut self, work: impl FnOnce(Arc<Watch>) -> Result<T> + Send) -> Result<T> {
+        let (watch, (finish, finished)) = (Arc::<Watch>::default(), channel());
+        std::thread::scope(|scope| {
+            let own = watch.clone();
+            let worker = std::thread::Builder::new()
+                .stack_size(WORKER_STACK)
+                .spawn_scoped(scope, move || finish.send(work(own)).is_ok());
+            worker.map_err(|error| Fault::new(format!("cannot start the work: {error}")))?;
+            let mut wait = PATIENCE;
+            loop {
+                match finished.recv_timeout(std::mem::replace(&mut wait, PATIENCE / 4)) {
+                    Ok(result) => return watch.check().and(result),
+                    Err(RecvTimeoutError::Timeout) => (self.on_wait)(&watch),
+                    Err(RecvTimeoutError::Disconnected) => return Err(Fault::new("the work stopped")),
+                }
+            }
+        })
+    }
+}

@@ -1,0 +1,131 @@
+//! Drawing a step: in full for the stepper, or one thing at a time for a projector.
+
+use super::Player;
+use crate::paint::{self, Role};
+use crate::trace::Scene;
+use crate::tui::widgets::{Page, Scroll, View, Zoom, table_size};
+use ratatui::layout::Rect;
+
+impl Player {
+    pub fn title(&self) -> String {
+        let summary = if self.is_comparing() { String::new() } else { self.story().summary() };
+        let approximate = if self.story().space.is_exact() { "" } else { " · approximate" };
+        format!("{}{}{summary}{approximate}", self.problem.title, if summary.is_empty() { "" } else { " · " })
+    }
+
+    /// The number of steps tells how long the run is, so it can be held back.
+    pub fn status(&self, shows_total: bool) -> String {
+        let total = if shows_total { format!("/{}", self.timeline().steps()) } else { String::new() };
+        match self.cut {
+            Some(_) => "Cut".into(),
+            None if self.is_comparing() => format!("{}{total}", self.step + 1),
+            None => format!("{} · {}{total}", self.story().heading(self.step), self.step + 1),
+        }
+    }
+
+    /// The step with its results hidden.
+    pub fn veiled(&self) -> Scene {
+        self.scenes[0].veiled(&if self.step == 0 { Scene::default() } else { self.story().scene(self.step - 1) })
+    }
+
+    /// `instead` is drawn in place of the step, with its own page of words.
+    pub fn draw(&self, view: &mut View, is_large: bool, instead: Option<(&Scene, Page)>) {
+        self.stage.hits.borrow_mut().clear();
+        let in_hand = self.in_hand();
+        if let Some((text, _)) = &in_hand {
+            let row = view.take_top(1);
+            view.rows(
+                row,
+                &[view.span(paint::clip(&format!(" What if: {text}"), row.width.into()), Role::Notice).into()],
+            );
+        }
+        let scenes = in_hand.as_ref().map_or(&self.scenes, |(_, scenes)| scenes);
+        if !self.is_comparing() {
+            let (scene, words) = instead.unwrap_or_else(|| (&scenes[0], self.words(view, &scenes[0], is_large)));
+            let floor = if is_large { 3 } else { (view.area.height / 5).clamp(4, 8) };
+            let rows = self.rows_for(view, scene, words.height(), floor, is_large);
+            return self.side(view, scene, words, rows, is_large);
+        }
+        // Number lines are easiest to compare one above the other.
+        let is_stacked = scenes.iter().all(|scene| scene.figure.as_ref().is_some_and(paint::is_strip))
+            && self.stage.zoom != Zoom::Table;
+        let second =
+            if is_stacked { view.take_bottom(view.area.height / 2) } else { view.take_right(view.area.width / 2) };
+        let areas = [view.area, second];
+        let words = [0, 1].map(|side| view.within(areas[side], |view| self.words(view, &scenes[side], true)));
+        let tallest = words.iter().map(Page::height).max().unwrap_or(0);
+        for ((side, words), name) in words.into_iter().enumerate().zip(self.side_names()) {
+            view.within(areas[side], |view| {
+                let (row, story) = (view.take_top(1), &self.stories[side]);
+                let heading =
+                    if self.cut.is_some() { String::new() } else { format!(" · {}", story.heading(self.step)) };
+                let name = view.span(format!(" {}", crate::words::capitalized(&name)), Role::Accent);
+                view.rows(row, &[vec![name, heading.into()].into()]);
+                let rows = self.rows_for(view, &scenes[side], tallest, 2, true);
+                self.side(view, &scenes[side], words, rows, true);
+            });
+        }
+    }
+
+    fn words<'a>(&self, view: &View, scene: &Scene, is_large: bool) -> Page<'a> {
+        let mut page = Page::new(view);
+        let role = if is_large { Role::Strong } else { Role::Text };
+        page.led(if scene.tie.is_some() { "Tie! " } else { "" }, Role::Notice, &scene.sentence, role);
+        if self.step == 0 && self.cut.is_none() && !self.is_comparing() && !is_large {
+            let notes = [self.problem.text.as_str(), self.story().precision_note()];
+            notes
+                .into_iter()
+                .chain(self.problem.notes.iter().map(String::as_str))
+                .for_each(|note| page.text(note, Role::Text));
+        }
+        let mut working = Page::new(view);
+        working.working(&scene.working);
+        // A projector shows the arithmetic only if all of it fits.
+        if !is_large
+            || self.stage.zoom == Zoom::Text
+            || page.height() + working.height() <= usize::from(view.area.height) * 2 / 5
+        {
+            page.append(working);
+        }
+        page
+    }
+
+    fn rows_for(&self, view: &View, scene: &Scene, wanted: usize, floor: u16, is_large: bool) -> u16 {
+        let height = view.area.height;
+        let most = if is_large { height.saturating_sub(5) } else { height / 2 };
+        match self.stage.zoom == Zoom::Text || (scene.tables.is_empty() && scene.figure.is_none()) {
+            true => height,
+            false => (wanted.min(height.into()) as u16).max(floor).min(most),
+        }
+    }
+
+    fn side(&self, view: &mut View, scene: &Scene, words: Page, rows: u16, is_large: bool) {
+        let foot = view.take_bottom(rows);
+        view.within(foot, |view| words.draw(view, &Scroll::default(), "(f shows it all)"));
+        let table = scene.tables.last();
+        let prefers_figure = self.is_editing()
+            || self.is_comparing()
+            || self.cut.is_some()
+            || table.is_none_or(|table| table.focus.is_none());
+        let shows_figure = self.stage.zoom == Zoom::Figure || (self.stage.zoom == Zoom::All && prefers_figure);
+        match (&scene.figure, table) {
+            _ if view.area.height < 2 => {}
+            _ if !is_large => {
+                let line = self.story().timeline.phase(self.step).line;
+                self.stage.exhibits(view, scene, self.cut.is_none().then_some((&self.story().outline(), line)));
+            }
+            (Some(figure), _) if shows_figure || table.is_none() => {
+                self.stage.figure(view, centered(view.area, if paint::is_strip(figure) { 9 } else { u16::MAX }), figure)
+            }
+            (_, Some(table)) => {
+                self.stage.table(view, centered(view.area, table_size(table, view.area.width).1), table)
+            }
+            _ => {}
+        }
+    }
+}
+
+fn centered(area: Rect, height: u16) -> Rect {
+    let height = height.min(area.height);
+    Rect { y: area.y + (area.height - height) / 2, height, ..area }
+}

@@ -1,0 +1,183 @@
+//! Changes to a problem's points, centers and settings. Each gives a new spec.
+
+use crate::data::{CENTERS, Data, K, Setting, Value};
+use crate::fault::{Fault, Result, refuse};
+use crate::method::{Spec, Story};
+use crate::number::{Number, Scalar};
+use crate::words::letter;
+use itertools::Itertools;
+use std::sync::Arc;
+
+/// Settings that hold an item for each point.
+const PER_POINT: [&str; 2] = ["classes", "memberships"];
+/// Settings that name points.
+const NAMING: [&str; 2] = ["medoids", "clusters"];
+
+type Place = Vec<Number>;
+
+/// A problem taken apart into the things that can be moved.
+pub struct Pieces {
+    spec: Spec,
+    pub points: Vec<Place>,
+    pub centers: Vec<Place>,
+    /// For each point, the one of the original that it is, or was copied from.
+    origins: Vec<usize>,
+    labels: Option<Vec<String>>,
+    centers_before: Vec<Place>,
+}
+
+impl Pieces {
+    pub fn of(story: &Story) -> Result<Self> {
+        let (spec, data) = (&story.spec, &story.spec.data);
+        let is_as_drawn = |points: &&Arc<_>| {
+            story.space.is_exact() && story.space.vectors().is_some_and(|drawn| Arc::ptr_eq(drawn, points))
+        };
+        let Some(points) = data.points().filter(is_as_drawn) else {
+            refuse!("only up to 200 unscaled points can be moved here"; "press e to edit the data")
+        };
+        let centers = spec
+            .settings
+            .read(&CENTERS, |centers| centers.each(|center| story.space.locate(center)))?
+            .unwrap_or_default();
+        Ok(Self {
+            spec: spec.clone(),
+            points: (0..data.len()).map(|point| points.row::<Number>(point).into_owned()).collect(),
+            centers_before: centers.clone(),
+            centers,
+            origins: (0..data.len()).collect(),
+            labels: data.given_labels().map(<[String]>::to_vec),
+        })
+    }
+
+    /// Points count first, then centers.
+    pub fn count(&self) -> usize {
+        self.points.len() + self.centers.len()
+    }
+
+    pub fn place(&mut self, piece: usize) -> &mut Place {
+        let piece = piece % self.count();
+        match piece.checked_sub(self.points.len()) {
+            Some(center) => &mut self.centers[center],
+            None => &mut self.points[piece],
+        }
+    }
+
+    /// A round step that is small beside the spread on an axis.
+    pub fn stride(&self, axis: usize) -> Number {
+        let values = self.points.iter().map(|point| point[axis].float()).minmax().into_option();
+        let spread = values.map(|(low, high)| high - low).filter(|spread| *spread > 0.0).unwrap_or(10.0);
+        Number::whole(10).pow(Number::whole(((spread / 4.0).log10().floor() as i64).clamp(-9, 40)))
+    }
+
+    pub fn add_point(&mut self, place: Place, like: usize) {
+        if let Some(labels) = &mut self.labels {
+            let mut names =
+                (0..26).map(|index| letter(index).to_string()).chain((1..).map(|number| format!("N{number}")));
+            let fresh = names.find(|name| labels.iter().all(|label| !label.eq_ignore_ascii_case(name)));
+            labels.extend(fresh);
+        }
+        self.origins.push(self.origins[like.min(self.points.len() - 1)]);
+        self.points.push(place);
+    }
+
+    pub fn remove(&mut self, piece: usize) -> Result<()> {
+        match piece.checked_sub(self.points.len()) {
+            Some(center) if self.centers.len() > 1 => drop(self.centers.remove(center)),
+            None if self.points.len() > 1 => {
+                self.points.remove(piece);
+                self.origins.remove(piece);
+                self.labels.iter_mut().for_each(|labels| drop(labels.remove(piece)));
+            }
+            _ => refuse!("the last one must stay"),
+        }
+        Ok(())
+    }
+
+    /// A setting, rewritten so that it still means the same points.
+    pub fn carried(&self, name: &str, value: &Value, data: &Data) -> Result<Value> {
+        let old = &self.spec.data;
+        let named = |point: usize| Value::Name(data.label(point));
+        match name {
+            "centers" => Ok(Value::List(
+                value
+                    .items()?
+                    .into_iter()
+                    .map(|center| {
+                        center
+                            .word()
+                            .ok()
+                            .and_then(|label| old.by_label(&label))
+                            .map_or(center, |point| old.item(point))
+                    })
+                    .collect(),
+            )),
+            "clusters" => value
+                .each(|cluster| {
+                    let members = old.group(&Value::Set(cluster.items()?))?;
+                    Ok(Value::List(
+                        self.origins.iter().positions(|origin| members.contains(origin)).map(named).collect(),
+                    ))
+                })
+                .map(Value::List),
+            _ if NAMING.contains(&name) => {
+                let gone = || {
+                    Fault::new(format!("that point is one of the starting {name}")).help("press e to change them first")
+                };
+                let now =
+                    |origin: usize| self.origins.iter().position(|own| *own == origin).map(named).ok_or_else(gone);
+                old.group(&Value::Set(value.items()?))?.into_iter().map(now).try_collect().map(Value::List)
+            }
+            _ if PER_POINT.contains(&name) => {
+                let items = value.items()?;
+                Ok(Value::List(self.origins.iter().filter_map(|origin| items.get(*origin).cloned()).collect()))
+            }
+            _ => Ok(value.clone()),
+        }
+    }
+
+    pub fn spec(&self) -> Result<Spec> {
+        let places = |places: &[Place]| Value::List(places.iter().cloned().map(Value::place).collect());
+        let mut data = Data::build("points", &places(&self.points), self.labels.clone())?;
+        data.columns.clone_from(&self.spec.data.columns);
+        let mut spec = Spec { data: Arc::new(data), ..self.spec.clone() };
+        for (name, value) in self.spec.settings.iter() {
+            spec.set(name, self.carried(name, value, &spec.data.clone())?)?;
+        }
+        if self.centers == self.centers_before {
+            Ok(spec)
+        } else {
+            spec.changed(&[(CENTERS.name.into(), places(&self.centers))])
+        }
+    }
+}
+
+/// With one cluster more or fewer. Given centers stay, and a new one starts at the point farthest from them.
+pub fn with_other_k(story: &Story, is_more: bool) -> Result<Spec> {
+    if let Some(mut pieces) = Pieces::of(story).ok().filter(|pieces| !pieces.centers.is_empty()) {
+        let gap = |point: &&Place| {
+            pieces.centers.iter().map(|center| story.space.between(point, center).float()).fold(f64::MAX, f64::min)
+        };
+        let farthest = pieces.points.iter().max_by(|a, b| gap(a).total_cmp(&gap(b))).cloned();
+        if is_more {
+            pieces.centers.extend(farthest)
+        } else {
+            pieces.remove(pieces.count() - 1)?
+        }
+        return pieces.spec();
+    }
+    let found = || Some(story.outcome()?.items().ok()?.len() as i64);
+    let k = story.spec.settings.read(&K, Value::whole)?.or_else(found).unwrap_or(2);
+    story.spec.changed(&[(K.name.into(), (if is_more { k + 1 } else { k - 1 }).into())])
+}
+
+/// The spec with each of a setting's other choices, starting from the next.
+pub fn with_other_choices(spec: &Spec, setting: &'static Setting) -> Vec<Spec> {
+    let current = spec.settings.choice(setting);
+    let words = setting
+        .words()
+        .chain(setting.words())
+        .skip_while(|word| *word != current)
+        .skip(1)
+        .take_while(|word| *word != current);
+    words.filter_map(|word| spec.changed(&[(setting.name.into(), word.into())]).ok()).collect()
+}

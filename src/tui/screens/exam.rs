@@ -1,0 +1,220 @@
+//! Sitting a mock exam.
+
+use super::review::Review;
+use super::{Choice, Menu, Prompt};
+use crate::fault::{Result, refuse};
+use crate::paint::Role;
+use crate::problem::Kind;
+use crate::tui::Context;
+use crate::tui::keys::Command;
+use crate::tui::screen::{Flow, Offer, Reply, Screen, offers};
+use crate::tui::widgets::{Card, Field, View};
+use crate::tutor::{Exam, Standing, skills};
+use crate::words::clock;
+use crossterm::event::Event;
+use itertools::Itertools;
+use ratatui::text::{Line, Span};
+use std::time::Duration;
+
+/// A longer gap between ticks means that the computer slept, and is not counted.
+const LONGEST_TICK: u64 = 30;
+const SAVE_EVERY: u64 = 5;
+const PALETTE_WIDTH: u16 = 30;
+
+pub struct Hall {
+    id: i64,
+    exam: Exam,
+    card: Card,
+    /// The time up to which the clock has been charged.
+    counted: Duration,
+}
+
+fn look(standing: Standing) -> (&'static str, Role) {
+    [("·", Role::Text), ("○", Role::Bad), ("●", Role::Good), ("?", Role::Notice), ("♦", Role::Notice)]
+        [standing as usize]
+}
+
+impl Hall {
+    pub fn start(questions: usize, beyond_syllabus: bool, context: &mut Context) -> Result<Self> {
+        let exam = Exam::new(&skills(&context.sets), questions, beyond_syllabus, &mut context.dice)?;
+        Self::new(context.save(|store| store.start_exam(&exam)).unwrap_or(0), exam, context)
+    }
+
+    pub fn new(id: i64, exam: Exam, context: &mut Context) -> Result<Self> {
+        let card = Card::new(exam.item(exam.current), &exam.slots[exam.current].response)?;
+        let mut hall = Self { id, exam, card, counted: context.now };
+        hall.store(hall.exam.current, context);
+        Ok(hall)
+    }
+
+    fn store(&mut self, position: usize, context: &mut Context) {
+        self.exam.slots[position].is_visited = true;
+        context.save(|store| store.save_slot(self.id, &self.exam, position));
+    }
+
+    fn go(&mut self, position: usize, context: &mut Context) -> Result<()> {
+        let (left, position) = (self.exam.current, position % self.exam.slots.len());
+        if self.card.typed() != self.exam.slots[left].response {
+            context.tell(format!("As in GATE, what you entered for question {} was not saved. Enter saves.", left + 1));
+        }
+        self.card = Card::new(self.exam.item(position), &self.exam.slots[position].response)?;
+        self.exam.current = position;
+        [left, position].into_iter().for_each(|position| self.store(position, context));
+        Ok(())
+    }
+
+    fn finish(&mut self, context: &mut Context) -> Result<Flow> {
+        self.store(self.exam.current, context);
+        let (report, at) = (self.exam.report()?, context.seconds());
+        context.save(|store| store.finish_exam(self.id, &report, at));
+        Flow::replace(Review::new("Mock exam", report))
+    }
+
+    fn count(&self, standing: Standing) -> usize {
+        self.exam.slots.iter().filter(|slot| slot.standing() == standing).count()
+    }
+
+    fn cell(&self, view: &View, position: usize) -> Span<'static> {
+        let (sign, role) = look(self.exam.slots[position].standing());
+        let (arrow, role) = if position == self.exam.current { ("►", Role::Selected) } else { (" ", role) };
+        view.span(format!("{arrow}{:>2}{sign}", position + 1), role)
+    }
+
+    fn draw_palette(&self, view: &mut View) {
+        let count = self.exam.slots.len();
+        let legend = Standing::ALL.map(|standing| (look(standing), self.count(standing), standing.name()));
+        if view.area.width >= 80 + PALETTE_WIDTH {
+            let area = view.take_right(PALETTE_WIDTH);
+            let rows = (0..count).chunks(6);
+            let rows = rows.into_iter().map(|row| row.map(|position| self.cell(view, position)).collect::<Line>());
+            let legend = legend.map(|((sign, role), count, name)| {
+                Line::from(vec![view.span(format!(" {sign} {count:>2} "), role), name.into()])
+            });
+            let lines = rows.chain([Line::default()]).chain(legend).collect_vec();
+            let inside = view.pane(area, "Questions");
+            return view.rows(inside, &lines);
+        }
+        let (area, shown) = (view.take_bottom(2), usize::from(view.area.width / 4));
+        let first = self.exam.current.saturating_sub(shown / 2).min(count.saturating_sub(shown));
+        let cells: Line = (first..count.min(first + shown)).map(|position| self.cell(view, position)).collect();
+        let legend = legend
+            .into_iter()
+            .flat_map(|((sign, role), _, name)| [view.span(format!(" {sign}"), role), format!(" {name} ").into()]);
+        let lines = [cells, legend.collect()];
+        view.rows(area, &lines);
+    }
+}
+
+impl Screen for Hall {
+    fn offers(&self) -> Vec<Offer> {
+        use Command::*;
+        offers![
+            Accept.called("save & next"), Review, Clear, Right.shown("←→", "move"), Submit, Calculator, Left, GoTo,
+            Toggle.called(""); if self.card.kind() != Kind::Nat,
+            Up, Down, PageUp, PageDown,
+        ]
+    }
+
+    fn act(&mut self, command: Command, context: &mut Context) -> Result<Flow> {
+        let (current, count) = (self.exam.current, self.exam.slots.len());
+        match command {
+            Command::Accept | Command::Review => {
+                if !self.card.typed().is_empty() {
+                    self.card.response()?;
+                }
+                let slot = &mut self.exam.slots[current];
+                (slot.response, slot.is_marked) = (self.card.typed(), command == Command::Review);
+                self.go(current + 1, context)?;
+                if current + 1 == count {
+                    context.tell("That was the last question, so here is the first again. S submits the paper.");
+                }
+            }
+            Command::Clear => {
+                self.exam.slots[current].response.clear();
+                self.card = Card::new(self.exam.item(current), "")?;
+                self.store(current, context);
+            }
+            Command::Right => self.go(current + 1, context)?,
+            Command::Left => self.go(current + count - 1, context)?,
+            Command::GoTo => return Flow::open(Prompt::new(command, &format!("Go to question (1 to {count})"), "")),
+            Command::Calculator => return Flow::open(super::Calculator::plain()?),
+            Command::Submit => {
+                let answered = self.count(Standing::Answered) + self.count(Standing::AnsweredAndMarked);
+                let submit = Choice::new("Submit the paper", "", |_| {
+                    Ok(Flow::Reply(Reply::Text(Command::Submit, String::new())))
+                });
+                let title = format!("{answered} of {count} saved as answered");
+                return Flow::open(Menu::popup(
+                    &title,
+                    vec![Choice::new("Go back to it", "", |_| Ok(Flow::Close)), submit],
+                ));
+            }
+            _ => self.card.act(command),
+        }
+        Ok(Flow::Stay)
+    }
+
+    fn back(&mut self, context: &mut Context) -> Result<Flow> {
+        self.store(self.exam.current, context);
+        context.tell("The clock has stopped. Mock exam, then Resume, goes on from there.");
+        Ok(Flow::Close)
+    }
+
+    /// As in GATE, a NAT takes a plain signed decimal and nothing else.
+    fn input(&mut self, event: &Event, context: &mut Context) -> Result<Flow> {
+        let before = self.card.field.text().to_string();
+        self.card.input(event);
+        if !self.card.field.text().chars().all(|letter| letter.is_ascii_digit() || ".-".contains(letter)) {
+            self.card.field = Field::new(&before);
+            context.tell("As in GATE, type a plain decimal. = opens the calculator.");
+        }
+        Ok(Flow::Stay)
+    }
+
+    fn reply(&mut self, reply: Reply, context: &mut Context) -> Result<Flow> {
+        match reply {
+            Reply::Text(Command::GoTo, text) => match text.trim().parse::<usize>() {
+                Ok(number) if (1..=self.exam.slots.len()).contains(&number) => {
+                    self.go(number - 1, context).map(|()| Flow::Stay)
+                }
+                _ => refuse!("give a number from 1 to {}", self.exam.slots.len()),
+            },
+            _ => self.finish(context),
+        }
+    }
+
+    fn timer(&self) -> Option<Duration> {
+        Some(Duration::from_millis(500))
+    }
+
+    fn tick(&mut self, context: &mut Context) -> Result<Flow> {
+        let seconds = context.now.saturating_sub(self.counted).as_secs();
+        self.counted = (self.counted + Duration::from_secs(seconds)).min(context.now);
+        let (charged, current) =
+            (if seconds > LONGEST_TICK { 0 } else { seconds.min(self.exam.seconds_left()) }, self.exam.current);
+        let before = self.exam.slots[current].seconds;
+        self.exam.slots[current].seconds += charged;
+        if self.exam.seconds_left() == 0 {
+            context.tell("Time is up, and the paper has been submitted.");
+            return self.finish(context);
+        }
+        if (before + charged) / SAVE_EVERY != before / SAVE_EVERY {
+            self.store(current, context);
+        }
+        Ok(Flow::Stay)
+    }
+
+    fn draw(&self, view: &mut View) {
+        let penalty = if self.card.kind() == Kind::Mcq {
+            format!(", {} if wrong", crate::tutor::Marks(-(self.card.item.question().marks as i64)))
+        } else {
+            String::new()
+        };
+        let title =
+            format!("Question {} of {} · {}{penalty}", self.exam.current + 1, self.exam.slots.len(), self.card.badge());
+        let unsaved = if view.context.unsaved.is_some() { "not saving · " } else { "" };
+        view.title(&title, &format!("{unsaved}{} left", clock(self.exam.seconds_left())));
+        self.draw_palette(view);
+        self.card.draw(view);
+    }
+}

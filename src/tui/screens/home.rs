@@ -1,0 +1,151 @@
+//! Home, and the menus one step from it.
+
+use super::browser::Browser;
+use super::exam::Hall;
+use super::open::Open;
+use super::progress::Progress;
+use super::quiz::Quiz;
+use super::review::Review;
+use super::worksheet::{LAST_WORKING, Sheet};
+use super::{Choice, Entry, Menu, Prompt};
+use crate::fault::{Result, refuse};
+use crate::paint::Role;
+use crate::problem::load_text;
+use crate::tui::Context;
+use crate::tui::keys::Command;
+use crate::tui::screen::Flow;
+use crate::tui::widgets::Cursor;
+use crate::tutor::{Exam, LENGTHS, Plan, skills};
+use crate::words::{clock, counted};
+use std::cell::Cell;
+use std::rc::Rc;
+
+const EMBLEM: [&str; 4] = [
+    "      ┌───────┴───────┐",
+    "   ┌──┴───┐        ┌──┴──┐       Clustering, one step at a time.",
+    " ┌─┴─┐    │      ┌─┴─┐   │       Every number is worked out exactly,",
+    " ●   ●    ●      ▲   ▲   ▲       and every legal tie is accepted.",
+];
+
+pub fn home(context: &mut Context) -> Result<Menu> {
+    let mut menu = Menu::new("cluster-tutor", "", context, |context| {
+        let exam = if context.store.has_open_exam()? {
+            "Resume the paper that you left"
+        } else {
+            "A timed paper under GATE's rules"
+        };
+        Ok(vec![
+            Choice::new("Practice", "Fresh questions, picked for you", |context| Flow::open(practice(false, context)?)),
+            Choice::new("Step through", "The course: lessons, worked problems and quizzes", |context| {
+                Flow::open(Browser::new(context)?)
+            }),
+            Choice::new("Check my working", "Enter a problem and your page; find the first slip", |context| {
+                Flow::open(checking(context)?)
+            }),
+            Choice::new("Mock exam", exam, |context| Flow::open(exams(false, context)?)),
+            Choice::new("Progress", "Mastery by skill, and your own mistakes", |context| {
+                Flow::open(Progress::new(context)?)
+            }),
+            Choice::new("Open a file", "A problem set, saved working, or a table of data", |_| Flow::open(Open::new())),
+        ])
+    })?;
+    (menu.banner, menu.cursor) = (EMBLEM.map(|row| (row.into(), Role::Accent)).into(), Cursor(1));
+    Ok(menu)
+}
+
+fn topics(beyond: &Rc<Cell<bool>>) -> Choice {
+    let (beyond, detail) =
+        (beyond.clone(), if beyond.get() { "Everything in the course" } else { "The GATE syllabus only" });
+    Choice::new("Topics", detail, move |_| {
+        beyond.set(!beyond.get());
+        Ok(Flow::Stay)
+    })
+}
+
+pub fn practice(beyond_syllabus: bool, context: &mut Context) -> Result<Menu> {
+    let beyond = Rc::new(Cell::new(beyond_syllabus));
+    let about =
+        "Skills that are due come first, then those you keep missing, then new ones. The numbers are new each time.";
+    Menu::new("Practice", about, context, move |context| {
+        let plan = Plan { beyond_syllabus: beyond.get(), ..Plan::default() };
+        let timed = |(minutes, detail): (u64, &str)| {
+            let plan = plan.clone();
+            Choice::new(&format!("{minutes} minutes"), detail, move |context| {
+                Flow::open(Quiz::practice(plan.clone(), minutes, context)?)
+            })
+        };
+        let date = context.store.exam_date()?.map(|date| date.to_string());
+        let others = [
+            Choice::new("Drill one skill", "Pick it from the list", |context| Flow::open(drills(context))),
+            Choice::new("Redo what I missed", "The same questions again", |context| {
+                match context.store.missed(&context.sets)? {
+                    items if items.is_empty() => refuse!("nothing is missed yet"),
+                    items => Flow::open(Quiz::of("Missed questions", items, context)?),
+                }
+            }),
+            topics(&beyond),
+            Choice::new("Exam date", date.as_deref().unwrap_or("Not set. No review falls after it"), |_| {
+                Flow::open(Prompt::new(Command::Accept, "Exam date, like 2027-02-14 (empty for none)", ""))
+            }),
+        ];
+        let lengths = [(10, "About four questions"), (20, "About seven"), (40, "About fourteen")];
+        Ok(lengths.into_iter().map(timed).chain(others).collect())
+    })
+}
+
+fn drills(context: &Context) -> Menu {
+    let drill = |skill: crate::tutor::Skill| {
+        let plan = Plan { skill: Some(skill.id), ..Plan::default() };
+        let label = format!("{}{}", skill.title, if skill.on_syllabus { "" } else { " *" });
+        Choice::new(&label, "", move |context| Flow::replace(Quiz::practice(plan.clone(), 10, context)?))
+    };
+    Menu::popup("Drill (* beyond the syllabus)", skills(&context.sets).into_iter().map(drill).collect())
+}
+
+pub fn checking(context: &mut Context) -> Result<Menu> {
+    let about = "Give the problem, then as much of your working as you like, even the final answer alone.";
+    Menu::new("Check my working", about, context, |context| {
+        let last = context
+            .store
+            .setting(LAST_WORKING)?
+            .and_then(|file| load_text("working", &file, None).ok()?.problems.pop());
+        let resume = last.map(|problem| {
+            let detail =
+                format!("{}, with {} filled in", problem.spec.method.title, counted(problem.working.len(), "cell"));
+            Choice::new("Go on with my last", &detail, move |_| Flow::open(Sheet::new(&problem)?))
+        });
+        let choices =
+            [
+                Some(Choice::new("Enter a problem", "Type or paste it as the book prints it", |_| {
+                    Flow::open(Entry::new())
+                })),
+                resume,
+                Some(Choice::new("From the course", "Pick a problem, then press w", |context| {
+                    Flow::open(Browser::new(context)?)
+                })),
+                Some(Choice::new("Open saved working", "From a file", |_| Flow::open(Open::new()))),
+            ];
+        Ok(choices.into_iter().flatten().collect())
+    })
+}
+
+pub fn exams(beyond_syllabus: bool, context: &mut Context) -> Result<Menu> {
+    let beyond = Rc::new(Cell::new(beyond_syllabus));
+    let about = "1.8 minutes a mark, and no hints. A wrong MCQ costs a third of its marks; MSQ and NAT have no penalty and no partial credit. If you leave, the clock stops.";
+    Menu::new("Mock exam", about, context, move |context| {
+        let resume = context.store.last_exam(false)?.map(|(id, exam)| {
+            let detail = format!("{}, {} left", counted(exam.slots.len(), "question"), clock(exam.seconds_left()));
+            Choice::new("Resume", &detail, move |context| Flow::open(Hall::new(id, exam.clone(), context)?))
+        });
+        let fresh = LENGTHS.map(|questions| {
+            let (beyond, detail) = (beyond.get(), format!("{} minutes", Exam::minutes_for(questions)));
+            Choice::new(&counted(questions, "question"), &detail, move |context| {
+                Flow::open(Hall::start(questions, beyond, context)?)
+            })
+        });
+        let report = context.store.last_exam(true)?.map(|(_, exam)| {
+            Choice::new("My last report", "", move |_| Flow::open(Review::new("Mock exam", exam.report()?)))
+        });
+        Ok(resume.into_iter().chain(fresh).chain([topics(&beyond)]).chain(report).collect())
+    })
+}

@@ -1,0 +1,15 @@
+//! The parts that screens are drawn from.
+
+mod field;
+mod list;
+mod page;
+mod question;
+mod scene;
+mod view;
+
+pub use field::Field;
+pub use list::Cursor;
+pub use page::{Page, Scroll};
+pub use question::Card;
+pub use scene::{Hit, Stage, Zoom, size as table_size};
+pub use view::{View, footer};
