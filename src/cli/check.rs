@@ -26,8 +26,8 @@ struct Given {
 }
 
 impl Given {
-    fn typed(text: &String) -> Self {
-        Self { text: text.clone(), place: None }
+    fn typed(text: impl Into<String>) -> Self {
+        Self { text: text.into(), place: None }
     }
 
     fn locate(&self, problem: &Problem, fault: Fault) -> Fault {

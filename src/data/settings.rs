@@ -41,7 +41,7 @@ pub static TIES: Setting = Setting::new("ties", "The stated tie rule: the first 
     .said("tie rule “{}”");
 pub static MAX_ITERATIONS: Setting = Setting::new("max_iterations", "Stop after this many iterations (default 300)")
     .also(&["max_iter"])
-    .said("at most {} iterations")
+    .said("iteration limit {}")
     .like("300");
 
 impl Setting {

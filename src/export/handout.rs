@@ -33,7 +33,7 @@ pub fn handout(title: &str, sets: &[Arc<ProblemSet>], edition: Edition) -> Resul
                 blocks.extend(worked(problem, &questions, &mut number)?);
                 continue;
             }
-            let mut given = String::new();
+            let mut given = Default::default();
             for posed in &questions {
                 number += 1;
                 let (kind, marks) = (posed.question().kind.name().to_uppercase(), posed.question().marks.to_string());
@@ -64,7 +64,7 @@ pub fn handout(title: &str, sets: &[Arc<ProblemSet>], edition: Edition) -> Resul
 
 fn worked(problem: &Problem, questions: &[Posed], number: &mut usize) -> Result<Vec<Block>> {
     let mut blocks = vec![];
-    let (mut given, mut shown) = (String::new(), vec![]);
+    let (mut given, mut shown) = Default::default();
     for posed in questions {
         *number += 1;
         blocks.push(numbered(posed, *number, &mut given)?);
@@ -78,14 +78,17 @@ fn worked(problem: &Problem, questions: &[Posed], number: &mut usize) -> Result<
     Ok(blocks)
 }
 
-/// `given` remembers the data of the question before, which need not be printed again.
-fn numbered(posed: &Posed, number: usize, given: &mut String) -> Result<Block> {
+/// `given` remembers the data last printed, and for which question. They need not be printed again.
+fn numbered(posed: &Posed, number: usize, given: &mut (String, usize)) -> Result<Block> {
     let question = posed.question();
     let heading = format!("Q{number} · {} · {}", question.kind.name().to_uppercase(), counted(question.marks, "mark"));
     let mut data = data(posed)?;
-    let fresh = super::text(&data);
-    if std::mem::replace(given, fresh.clone()) == fresh && !fresh.trim().is_empty() {
-        data = vec![Block::Text(format!("With the same data as Q{}:", number - 1))];
+    let fresh = super::text(&data[data.len() - 1..]);
+    if given.0 == fresh && !fresh.trim().is_empty() {
+        data.pop();
+        data.push(Block::Text(format!("The data are those of Q{}.", given.1)));
+    } else {
+        *given = (fresh, number);
     }
     let options = (question.kind != Kind::Nat).then(|| options(posed));
     Ok(Block::Together(
@@ -126,14 +129,23 @@ pub(super) fn answer(posed: &Posed, shown: &mut Vec<String>) -> Vec<Block> {
     }
     let options =
         (0..posed.values.len()).map(Some).filter(|_| posed.answer.is_none() && posed.question().is_computed());
-    let workings =
-        options.chain(posed.answer.is_some().then_some(None)).filter_map(|option| posed.working(option).ok());
-    let steps: Vec<Block> = workings.flat_map(|(story, step)| solution(&story, step)).collect();
+    let worked = |option: Option<usize>| {
+        let (story, step) = posed.working(option).ok()?;
+        let lead = option.map(|option| Block::Text(format!("For option {}:", letter(option))));
+        Some(lead.into_iter().chain(solution(&story, step)))
+    };
+    let steps: Vec<Block> =
+        options.chain(posed.answer.is_some().then_some(None)).filter_map(worked).flatten().collect();
     let (total, before) = (steps.len(), blocks.len());
-    let was_shown = shown.len();
+    let (was_shown, is_lead) =
+        (shown.len(), |block: &Block| matches!(block, Block::Text(text) if text.starts_with("For option")));
     for step in steps {
+        blocks.pop_if(|last| is_lead(last) && is_lead(&step));
         // The same step gains or loses its figure with where the solution ends, so go by its words.
-        let Block::Together(parts) = &step else { continue };
+        let Block::Together(parts) = &step else {
+            blocks.push(step);
+            continue;
+        };
         let words = parts.iter().filter(|part| !matches!(part, Block::Exhibit(..))).cloned();
         let words = super::text(&words.collect::<Vec<_>>());
         if !shown.contains(&words) {
@@ -141,6 +153,7 @@ pub(super) fn answer(posed: &Posed, shown: &mut Vec<String>) -> Vec<Block> {
             blocks.push(step);
         }
     }
+    blocks.pop_if(|last| is_lead(last));
     if was_shown > 0 && blocks.len() - before < total {
         blocks.insert(before, Block::Text("Steps already worked above are not repeated.".into()));
     }

@@ -2,7 +2,7 @@
 
 use super::Block;
 use crate::method::Story;
-use crate::trace::{END, Pace};
+use crate::trace::{END, Mark, Pace};
 use itertools::Itertools;
 
 /// The steps up to `last` that a written solution shows: all of them, unless the run is in floats.
@@ -36,7 +36,11 @@ pub fn solution(story: &Story, last: usize) -> Vec<Block> {
                 let ends_round = step == last || (round != END && timeline.place(step + 1).round != round);
                 let is_tree = matches!(scene.figure, Some(crate::trace::Figure::Dendrogram(_)));
                 let figure = scene.figure.filter(|_| step == last || (ends_round && !is_tree));
-                part.push(Block::Exhibit(scene.tables.into_iter().next_back().into_iter().collect(), figure));
+                let mut table = scene.tables.into_iter().next_back();
+                // This table stands for the whole phase, so the last step's marks would mislead.
+                let cells = table.iter_mut().flat_map(|table| table.rows.iter_mut().flatten());
+                cells.filter(|_| timeline.phase(step).steps > 1).for_each(|cell| cell.mark = Mark::Plain);
+                part.push(Block::Exhibit(table.into_iter().collect(), figure));
             }
             blocks.push(Block::Together(std::mem::take(&mut part)));
         }

@@ -75,5 +75,8 @@ pub(super) fn figure(figure: &Figure) -> Vec<String> {
         Figure::Dendrogram(_) => (width * 3 / 2, height + 1),
         _ => (56, 14),
     };
-    to_text(width, height, |area, buffer| drop(paint::figure(figure, [0, 1], area, buffer, Theme::default())))
+    let mut rows =
+        to_text(width, height, |area, buffer| drop(paint::figure(figure, [0, 1], area, buffer, Theme::default())));
+    rows.extend(Some(paint::legend(figure)).filter(|legend| !legend.is_empty()));
+    rows
 }

@@ -22,6 +22,8 @@ pub struct Function {
     pub numbering: Numbering,
     /// Its values are only compared with each other, so Euclidean ones may all be left squared.
     pub only_compared: bool,
+    /// Its value is a whole tree, so that options for it are drawn.
+    pub is_tree: bool,
     pub rules: &'static [&'static Rule],
 }
 
@@ -51,6 +53,7 @@ impl Function {
             explain: |_| Ok(vec![]),
             numbering: Numbering::Nowhere,
             only_compared: false,
+            is_tree: false,
             rules: &[],
         }
     }
@@ -65,6 +68,10 @@ impl Function {
 
     pub const fn only_compared(self) -> Self {
         Self { only_compared: true, ..self }
+    }
+
+    pub const fn drawn_as_a_tree(self) -> Self {
+        Self { is_tree: true, ..self }
     }
 
     pub const fn with_rules(self, rules: &'static [&'static Rule]) -> Self {

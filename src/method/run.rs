@@ -57,6 +57,11 @@ pub(super) trait Run: Any + Send + Sync {
         None
     }
 
+    /// What a question must say of a method that books define in several ways.
+    fn given_rule(&self) -> Option<&'static str> {
+        None
+    }
+
     /// The data as a question gives them, where they are more than the points.
     fn given_table(&self) -> Option<Table> {
         None
@@ -153,9 +158,18 @@ impl Trace {
                 self.space.described()
             };
         let phrases: Vec<String> = method.into_iter().chain(self.spec.phrases(except)).chain(measure).collect();
-        let figure = self.run()?.given_figure().or_else(|| self.space.plot(|_| None, &[]).map(Figure::from));
+        let is_as_given =
+            self.spec.phrases(except) == self.spec.phrases(&[crate::data::TIES.name.into()]) || except.is_empty();
+        let figure = self
+            .run()?
+            .given_figure()
+            .filter(|_| is_as_given)
+            .or_else(|| self.space.plot(|_| None, &[]).map(Figure::from));
         let table = self.run()?.given_table().unwrap_or_else(|| self.space.data_table(&[]));
-        Ok(Scene::new(capitalized(&phrases.join(" · "))).table(table).figure(figure))
+        Ok(Scene::new(capitalized(&phrases.join(" · ")))
+            .working(self.run()?.given_rule().map(String::from))
+            .table(table)
+            .figure(figure))
     }
 
     pub fn pages(&self) -> Result<Pages> {

@@ -67,6 +67,7 @@ impl Spec {
             self.method.settings.iter().filter(|setting| !except.iter().any(|name| setting.answers_to(name)));
         let phrase = |setting: &&Setting| {
             let value = match self.settings.get(setting) {
+                Some(value) if setting.name == "query" => self.item_text(setting, value),
                 Some(Value::List(items)) => listed(items.iter().map(|item| self.item_text(setting, item))),
                 Some(value) => self.data.brief(value),
                 // A method's first setting, if it is a choice, is too important to leave to a default.

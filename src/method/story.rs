@@ -67,7 +67,16 @@ impl Story {
             return self.coda[place.step].clone();
         }
         let tie = self.run.ties().iter().find(|tie| tie.address.place == place).cloned();
-        Scene { tie, ..self.run.scene(place) }
+        let mut scene = Scene { tie, ..self.run.scene(place) };
+        // Where a method has no words of its own for a tie, name the other choices.
+        if let Some(tie) =
+            scene.tie.as_ref().filter(|_| !["equal", "level", "tie"].iter().any(|word| scene.sentence.contains(word)))
+        {
+            let others = tie.options.iter().enumerate().filter(|(option, _)| *option != tie.taken);
+            let others = others.map(|(_, option)| self.space.data.brief(option));
+            scene.sentence += &format!(" Just as good, by a tie: {}.", crate::words::listed(others));
+        }
+        scene
     }
 
     /// The choice that takes the next branch of the tie at this step.

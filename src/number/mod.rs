@@ -241,7 +241,8 @@ impl Mul for Number {
             return Self::small(product);
         }
         self.exactly(&other, RootSum::times).unwrap_or_else(|| {
-            let error = self.error * other.value.abs() + other.error * self.value.abs() + self.error * other.error;
+            let error =
+                self.error.mul_add(other.value.abs(), other.error.mul_add(self.value.abs(), self.error * other.error));
             Self::bounded(self.value * other.value, error)
         })
     }

@@ -48,6 +48,12 @@ pub fn least_size(figure: &Figure) -> (u16, u16) {
     }
 }
 
+/// What a plot's symbols stand for, where they are classes.
+pub fn legend(figure: &Figure) -> String {
+    let Figure::Plot(plot) = figure else { return String::new() };
+    plot.legend.iter().enumerate().map(|(class, name)| format!("  {} {name}", symbol(Some(class)))).collect()
+}
+
 /// Whether it wants the full width and few rows.
 pub fn is_strip(figure: &Figure) -> bool {
     matches!(figure, Figure::Plot(plot) if plot.axes.len() < 2)

@@ -29,7 +29,7 @@ pub fn frame(across: (f64, f64), up: (f64, f64), is_map: bool, canvas: &mut Canv
         );
     }
     for (value, text) in
-        ticks(across, (used / 6).clamp(2, 10)).into_iter().filter(|(value, _)| is_map || value.fract() == 0.0)
+        ticks(across, (used / 4).clamp(2, 10)).into_iter().filter(|(value, _)| is_map || value.fract() == 0.0)
     {
         if canvas.label([(canvas.centered(x.cell(value), &text), foot + 1)], &text, Role::Faint) {
             canvas.put(x.cell(value), foot, "┬", Role::Faint);

@@ -47,7 +47,7 @@ pub enum Role {
 
 /// A cluster's shape. All are in the fonts that Windows consoles ship with.
 pub fn symbol(cluster: Option<usize>) -> &'static str {
-    const SYMBOLS: [&str; 12] = ["●", "▲", "■", "♦", "▼", "♣", "♥", "♠", "◄", "►", "#", "%"];
+    const SYMBOLS: [&str; 12] = ["●", "■", "▲", "♦", "▼", "♣", "♥", "♠", "◄", "►", "#", "%"];
     cluster.map_or("○", |cluster| SYMBOLS[cluster % SYMBOLS.len()])
 }
 
@@ -87,7 +87,7 @@ impl Theme {
             Role::Accent => self.color(Color::Cyan, 25, 81).add_modifier(Modifier::BOLD),
             Role::Selected => text.add_modifier(Modifier::REVERSED),
             Role::Good => self.color(Color::Green, 22, 120).add_modifier(Modifier::BOLD),
-            Role::Bad => self.color(Color::Red, 160, 203).add_modifier(Modifier::BOLD),
+            Role::Bad => self.color(Color::LightRed, 160, 203).add_modifier(Modifier::BOLD),
             Role::Notice => self.color(Color::Magenta, 126, 227).add_modifier(Modifier::BOLD),
             Role::Cluster(cluster) => {
                 let (own, light, dark) = CLUSTERS[cluster % CLUSTERS.len()];

@@ -81,6 +81,15 @@ fn lies_sideways(sheet: &Sheet) -> bool {
 
 fn from_pieces(key: &'static str, text: &str, labels: Option<Vec<String>>) -> Result<Data> {
     let takes_rows = !matches!(key, "points" | "strings");
+    let is_joined = |word: &str| word.trim_matches([',', ';']).contains(',');
+    if key == "points"
+        && !text.contains(OPENING)
+        && text.split_whitespace().filter(|word| is_joined(word)).count() > 1
+        && !text.contains(", ")
+    {
+        let fault = Fault::new("these commas could separate coordinates or be decimal commas");
+        return Err(fault.help("write points like (1, 2) (5, 4), or decimals like 1.2 5.4").at(0..text.len()));
+    }
     let mut items =
         if takes_rows && !text.contains(OPENING) { rows(text)? } else { pieces(text, &mut 0, 0, key == "points")? };
     // The brackets around the whole: `{2, 3, 4}` or `X = [(1, 2), (3, 4)]`.

@@ -91,6 +91,11 @@ impl Hand {
         self.rule.is_some_and(|own| std::ptr::eq(own, rule))
     }
 
+    /// Whether it follows a faulty rule.
+    pub fn errs(&self) -> bool {
+        self.rule.is_some_and(|rule| !rule.is_convention)
+    }
+
     /// Whether it changes any value.
     #[inline]
     pub fn writes(&self) -> bool {

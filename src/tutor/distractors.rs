@@ -62,13 +62,34 @@ fn structures(Pool { spec, outcome, wrong }: &Pool, dice: &mut Dice) -> Option<V
     let mut known =
         std::iter::once(&outcome.value).chain(wrong).cloned().chain(classes).map(|value| add(plain(&value))).last()?;
     // Varying any option, and not only the right one, keeps the right one from being the center of them all.
-    for _ in 0..if data.len() > 1 { 30 } else { 0 } {
-        let (pair, source) = (dice.distinct(2, data.len()), dice.below(known.len()));
-        known = add(in_order(varied(&known[source], [pair[0], pair[1]], dice)));
+    for attempt in 0..if data.len() > 1 { 40 } else { 0 } {
+        let (pair, source) = (near_pair(outcome, data.len(), 2 + attempt / 8, dice), &known[dice.below(known.len())]);
+        let moved = moved(source, pair).filter(|_| dice.below(3) > 0);
+        known = add(in_order(moved.unwrap_or_else(|| varied(source, pair, dice))));
     }
     let least = if matches!(outcome.value, Value::Name(_) | Value::Truth(_)) { 2 } else { OPTIONS };
     let text = |value: &Value| data.text(&value.map_numbers(&|number| number.rounded(2)));
     (known.len() >= least).then(|| known.iter().map(text).collect_vec()).filter(|texts| texts.iter().all_unique())
+}
+
+/// A point and one of its nearest, since only those are easy to mix up.
+fn near_pair(outcome: &Outcome, count: usize, reach: usize, dice: &mut Dice) -> [usize; 2] {
+    let point = dice.below(count);
+    let space = outcome.reads.first().map(|read| &read.trace.space).filter(|space| space.check_distances("").is_ok());
+    let gap = |other: &usize| space.map_or(point.abs_diff(*other) as f64, |space| space.distance(point, *other));
+    let others = (0..count).filter(|other| *other != point).sorted_by(|a, b| gap(a).total_cmp(&gap(b)));
+    [point, dice.one_of(&others.take(reach).collect_vec())]
+}
+
+/// A partition with one point moved to the cluster of another. `None` for any other value, or if a cluster would empty.
+fn moved(value: &Value, [point, other]: [usize; 2]) -> Option<Value> {
+    let mut clusters: Vec<Vec<Value>> = value.each(Value::items).ok()?;
+    let home = |point: usize| clusters.iter().position(|members| members.contains(&Value::Point(point)));
+    let (from, to) = home(point).zip(home(other)).filter(|(from, _)| clusters[*from].len() > 1)?;
+    clusters[from].retain(|member| *member != Value::Point(point));
+    clusters[to].push(Value::Point(point));
+    let is_flat = clusters.iter().flatten().all(|member| matches!(member, Value::Point(_)));
+    is_flat.then(|| Value::Set(clusters.into_iter().map(Value::Set).collect()))
 }
 
 /// With two points exchanged, and numbers nudged.

@@ -9,8 +9,8 @@ use crate::trace::Rule;
 use itertools::Itertools;
 use std::sync::Arc;
 
-/// The numbers of questions on offer. The last is a whole GATE paper.
-pub const LENGTHS: [usize; 4] = [10, 20, 35, 65];
+/// The papers on offer, with their numbers of questions.
+pub const LENGTHS: [(&str, usize); 4] = [("Short", 10), ("Medium", 20), ("Long", 35), ("As long as GATE", 65)];
 /// 180 minutes for 100 marks.
 pub const SECONDS_PER_MARK: u64 = 108;
 

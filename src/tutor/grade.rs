@@ -127,7 +127,7 @@ impl Posed {
             grade
                 .remarks
                 .extend(remarks.iter().map(|remark| format!("{}{remark}", prefix.as_deref().unwrap_or_default())));
-            if grade.routes.len() < 2 && (option.is_none() || !judgement.causes.is_empty()) {
+            if grade.routes.len() < 2 && (judgement.expected.number().is_ok() || !judgement.causes.is_empty()) {
                 grade.routes = judgement.routes(&self.problem.spec);
             }
             grade.causes.extend(judgement.causes);

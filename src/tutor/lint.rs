@@ -5,7 +5,7 @@ use crate::data::{TIES, Value};
 use crate::fault::{Fault, Result, refuse};
 use crate::problem::{Basis, Choice, Kind, Problem, ProblemSet};
 use crate::query::Solver;
-use crate::words::{counted, folded, letter, listed};
+use crate::words::{counted, letter, listed};
 use itertools::Itertools;
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -139,7 +139,7 @@ fn duplicate_options(posed: &Posed) -> Result<()> {
         |[a, b]: &[usize; 2]| match (&posed.values[*a], &posed.values[*b], &options[*a].basis, &options[*b].basis) {
             (Some(a), Some(b), ..) => posed.data().same(a, b),
             (.., Basis::Claim(a), Basis::Claim(b)) if a.text.replace(' ', "") == b.text.replace(' ', "") => true,
-            _ => folded(&options[*a].text.replace('-', "−")) == folded(&options[*b].text.replace('-', "−")),
+            _ => options[*a].text.split_whitespace().eq(options[*b].text.split_whitespace()),
         };
     match (0..options.len()).array_combinations().find(is_same) {
         Some([a, b]) => refuse!("options {} and {} are duplicates", letter(a), letter(b); "change one"),

@@ -194,8 +194,7 @@ impl Posed {
 
     /// An option that is a whole tree, drawn.
     pub fn option_figure(&self, option: usize) -> Option<Figure> {
-        let is_tree =
-            Dendrogram::of_shape(self.data(), &self.answer.as_ref()?.value).is_some() && self.data().len() > 2;
+        let is_tree = self.answer.as_ref()?.call()?.function.is_tree;
         let is_plain = self.question().options[option].text.is_empty();
         Dendrogram::of_shape(self.data(), self.values[option].as_ref().filter(|_| is_tree && is_plain)?)
             .map(Figure::from)
@@ -221,8 +220,8 @@ impl Posed {
             Show::Nothing => scene = Scene::default(),
         }
         let tie_rule = spec.settings.get(&TIES).map(|_| match spec.settings.choice(&TIES) {
-            "stay" => "On a tie, a point stays in its cluster; otherwise take the first option.",
-            _ => "On a tie, take the first option: the lowest-numbered, or the first in the table.",
+            "stay" => "On a tie, a point stays in its cluster; if it has none, it takes the lowest-numbered center.",
+            _ => "On a tie, take the lowest-numbered center, or the point or pair that comes first in the table.",
         });
         let rules = tie_rule.into_iter().chain(self.conventions().into_iter().map(|rule| rule.ours));
         Ok(scene.working(rules.unique().map(String::from)))

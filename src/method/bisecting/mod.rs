@@ -136,6 +136,10 @@ impl Run for Bisecting {
         vec!["Take the highest SSE", "Find its farthest pair", "Run 2-means on it", "Split, until there are K"]
     }
 
+    fn given_rule(&self) -> Option<&'static str> {
+        Some("Split the cluster with the highest SSE, by 2-means from its two farthest points.")
+    }
+
     fn phases(&self) -> Vec<Phase> {
         let split = |round: usize| {
             let iterations = self.splits[round - 1].0.iterations();

@@ -137,6 +137,10 @@ impl Run for ChooseK {
         }
     }
 
+    fn given_rule(&self) -> Option<&'static str> {
+        Some("Every K up to k is tried, each with its least-SSE clusters.")
+    }
+
     fn phases(&self) -> Vec<Phase> {
         let each = |k: usize| {
             [

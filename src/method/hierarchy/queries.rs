@@ -23,7 +23,7 @@ pub const FUNCTIONS: &[Function] = &[
     Function::new("split(i)", "The two clusters of split i", "split(1)", halves),
     Function::new("height(i)", "The height of merge or split i", "height(-1)", height),
     Function::new("heights()", "Every height, in order", "heights()", heights),
-    Function::new("tree()", "The whole tree, as nested sets", "tree()", tree),
+    Function::new("tree()", "The whole tree, as nested sets", "tree()", tree).drawn_as_a_tree(),
     Function::new("forms(set)", "Whether these points are a cluster at any stage", "forms({P1, P2})", forms),
     Function::new(
         "cophenetic(a, b)",

@@ -109,6 +109,8 @@ impl Plan {
                 still &= repeats || centers[cluster] == old[cluster];
                 computed[cluster] = place;
             }
+            // Under some mistakes the centers creep for ever. A student stops when the clusters stay the same.
+            still |= hand.errs() && round > 1 && rounds[round - 1].partition.as_deref() == Some(&partition);
             let stored = (T::TRACED || self.stay || self.update == Update::Online).then(|| Arc::new(partition));
             rounds.push(Round {
                 centers: centers.iter().map(|center| T::numbers(center)).collect(),

@@ -22,7 +22,7 @@ pub fn scene(run: &KMedoids, Place { round, stage, step }: Place) -> Scene {
         SWAP if round == 0 => {
             let medoids = &run.stands[0].medoids;
             let scene = Scene::new(format!(
-                "The starting medoids are {}. A medoid is always one of the points.",
+                "The search starts from {}. A medoid is always one of the points.",
                 names(run, medoids)
             ));
             scene.table(run.space.data_table(medoids)).figure(plot(run, medoids, |_| None, &[]))
@@ -35,7 +35,7 @@ pub fn scene(run: &KMedoids, Place { round, stage, step }: Place) -> Scene {
             run,
             END,
             format!(
-                "The final medoids are {}, after {}.",
+                "The search ends at {}, after {}.",
                 names(run, &run.stand(END).medoids),
                 counted(run.stands.len() - 1, "change")
             ),
@@ -185,7 +185,7 @@ fn own_medoid(run: &KMedoids, round: usize, slot: usize) -> Scene {
     );
     let (name, cluster) = (space.data.name(best), numbered("C", slot));
     Scene::new(format!(
-        "Keep {cluster} = {} as it is. No member has a smaller total distance to the others than {name}.",
+        "With the members of {cluster} = {} held fixed, its medoid is {name}: none has a smaller total distance to the others.",
         space.data.set(&members)
     ))
     .working(

@@ -9,7 +9,7 @@ use itertools::Itertools;
 pub fn scene(run: &Knn, Place { round, stage, step }: Place) -> Scene {
     let name = |point: usize| run.space.data.name(point);
     match stage {
-        MEASURE => Scene::new(format!("Measure from {} to the new point. {}", name(step), run.space.metric.recipe()))
+        MEASURE => Scene::new(format!("Measure from {} to the new point. {}", name(step), run.space.recipe()))
             .working([run.measured::<Worked>(step).line(&format!("d({}, new)", name(step)))])
             .table(distances(run, step, 0))
             .figure(plot(run, 0, &[step]))

@@ -182,6 +182,10 @@ impl Run for XMeans {
         vec!["Start with K = 2", "Try to split each", "Keep those that gain BIC", "Rerun K-Means on all"]
     }
 
+    fn given_rule(&self) -> Option<&'static str> {
+        Some("Start from two clusters; k is the most allowed.")
+    }
+
     fn phases(&self) -> Vec<Phase> {
         let round = |(index, tests): (usize, &Vec<Test>)| {
             let rerun = tests.iter().any(|test| test.kept).into();

@@ -87,14 +87,19 @@ fn test(run: &XMeans, round: usize, step: usize) -> Scene {
     let halves = halving.halves(END);
     let verdict =
         if split > whole { "rises, so two clusters fit better" } else { "does not rise, so one cluster is enough" };
-    let line =
-        |groups: &[Vec<usize>], name: &str| Bic::<Worked>::of(space, groups).ok().map(|bic| bic.score.line(name));
+    let line = |groups: &[Vec<usize>], name: &str| {
+        Bic::<Worked>::of(space, groups)
+            .ok()
+            .map(|bic| [bic.variance.line("variance"), bic.likelihood.line("loglik"), bic.score.line(name)])
+    };
     Scene::new(format!(
         "2-means divides {name} into {} and {}. The BIC {verdict}.",
         space.data.set(&halves[0]),
         space.data.set(&halves[1])
     ))
-    .working(line(std::slice::from_ref(&test.members), "BIC whole").into_iter().chain(line(&halves, "BIC split")))
+    .working(
+        line(std::slice::from_ref(&test.members), "BIC whole").into_iter().chain(line(&halves, "BIC split")).flatten(),
+    )
     .table(table)
     .figure(halving.plot(space, END))
     .ask(format!("the BIC of {name} whole"), whole_query)

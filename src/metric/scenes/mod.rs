@@ -158,10 +158,23 @@ impl Space {
         })
     }
 
+    /// How a distance is measured, as a sentence.
+    pub fn recipe(&self) -> &'static str {
+        if self.is_a_line() {
+            "On a line, the distance is the gap between the two numbers."
+        } else {
+            self.metric.recipe()
+        }
+    }
+
+    fn is_a_line(&self) -> bool {
+        self.metric == Metric::Euclidean && self.vectors().is_some_and(|points| points.dimensions == 1)
+    }
+
     /// The metric, encoding and scaling, as phrases for a problem's statement.
     pub fn described(&self) -> Vec<String> {
-        let on_a_line = self.metric == Metric::Euclidean && self.vectors().is_some_and(|points| points.dimensions == 1);
-        let metric = (self.metric != Metric::Given && !on_a_line).then(|| format!("{} distance", self.metric.title()));
+        let metric =
+            (self.metric != Metric::Given && !self.is_a_line()).then(|| format!("{} distance", self.metric.title()));
         let encoding = self
             .encoding
             .map(|encoding| format!("{} encoding", encoding.replace("onehot", "one-hot").replace("tfidf", "tf-idf")));

@@ -13,7 +13,7 @@ const EDIT_ROWS_WORKED: usize = 12;
 
 /// The two points of the pair with this index.
 pub fn pair_at(index: usize) -> (usize, usize) {
-    let high = (1 + (1 + 8 * index).isqrt()) / 2;
+    let high = (1 + 8 * index).isqrt().div_ceil(2);
     (index - Triangle::index(high, 0), high)
 }
 
@@ -47,7 +47,7 @@ pub fn matrix_step(space: &Space, index: usize) -> Scene {
 
 fn measuring(space: &Space, a: usize, b: usize) -> Scene {
     let names = format!("({}, {})", space.data.name(a), space.data.name(b));
-    let mut scene = Scene::new(space.metric.recipe());
+    let mut scene = Scene::new(space.recipe());
     if space.metric.has_similarity() || space.is_similarity() {
         scene = scene.working([space.similarity::<Worked>(a, b).line(&format!("s{names}"))]);
         scene = scene.ask(format!("the similarity s{names}"), query(space, "similarity", a, b));

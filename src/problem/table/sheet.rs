@@ -27,8 +27,8 @@ impl Sheet {
         let sample = &text[..text.floor_char_boundary(1 << 16)];
         let trials = b"\t;|, ".map(|separator| (separator, Self::split(sample, separator, SAMPLE)));
         let fits = |sheet: &Self, numeric: bool| {
-            let fitting = (0..sheet.height())
-                .filter(|row| sheet.width(*row) > 1 && (!numeric || sheet.row(*row).any(|cell| is_number(cell))));
+            let fitting =
+                (0..sheet.height()).filter(|row| sheet.width(*row) > 1 && (!numeric || sheet.row(*row).any(is_number)));
             fitting.count() * 2 >= sheet.height().max(1)
         };
         let is_column = trials[0].1.height() > 0

@@ -59,7 +59,10 @@ impl Player {
                 let (row, story) = (view.take_top(1), &self.stories[side]);
                 let heading =
                     if self.cut.is_some() { String::new() } else { format!(" · {}", story.heading(self.step)) };
-                let name = view.span(format!(" {}", crate::words::capitalized(&name)), Role::Accent);
+                let name = view.span(
+                    paint::clip(&format!(" {}", crate::words::capitalized(&name)), row.width.saturating_sub(1).into()),
+                    Role::Accent,
+                );
                 view.rows(row, &[vec![name, heading.into()].into()]);
                 let rows = self.rows_for(view, &scenes[side], tallest, 2, true);
                 self.side(view, &scenes[side], words, rows, true);

@@ -145,14 +145,13 @@ impl Player {
             ScrollLeft,
             ScrollRight
         ];
-        [self.what_if_offers(), common, rest, offers![Edit.called(""), Save.called(""), Calculator.called("")]].concat()
+        [self.what_if_offers(), common, rest, offers![Edit, Save, Calculator]].concat()
     }
 
     pub fn act(&mut self, command: Command, context: &mut Context) -> Result<Flow> {
-        if self.what_if_offers().iter().any(|offer| offer.command == command) || command == Command::WhatIf {
-            if let Some(flow) = self.what_if(command, context)? {
-                return Ok(flow);
-            }
+        let is_change = self.what_if_offers().iter().any(|offer| offer.command == command);
+        if is_change || command == Command::WhatIf {
+            return self.what_if(command, context).map(|()| Flow::Stay);
         }
         let (step, points) = (self.step, self.problem.spec.data.len());
         let rows = self.scenes[0].tables.last().map_or(0, |table| table.rows.len().max(table.header.len())) as isize;

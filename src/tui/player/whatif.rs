@@ -11,7 +11,7 @@ use crate::problem::Problem;
 use crate::trace::{Dot, Figure, Hand, Scene};
 use crate::tui::Context;
 use crate::tui::keys::Command;
-use crate::tui::screen::{Flow, Offer, offers};
+use crate::tui::screen::{Offer, offers};
 use crate::tui::widgets::Hit;
 use crate::tutor::keeping_sound_questions;
 use crate::words::{counted, numbered};
@@ -67,14 +67,11 @@ impl Player {
             AddPoint.called("add"); if can_move,
             AddCenter; if can_move && method.takes(CENTERS.name),
             Remove; if can_move,
-            Edit,
-            Save,
         ];
         [if can_move { moving } else { vec![] }, rest].concat()
     }
 
-    /// `None` for a command that is not its own.
-    pub(super) fn what_if(&mut self, command: Command, context: &mut Context) -> Result<Option<Flow>> {
+    pub(super) fn what_if(&mut self, command: Command, context: &mut Context) -> Result<()> {
         match command {
             Command::WhatIf => {
                 self.what_if.piece = self.what_if.piece.xor(Some(self.problem.spec.data.len().saturating_sub(1)))
@@ -90,10 +87,10 @@ impl Player {
                     .find_map(|spec| self.change(spec, context).ok())
                     .ok_or_else(|| Fault::new(format!("no other {} suits these data", setting.name)))?;
             }
-            Command::Edit | Command::Save => return Ok(None),
+
             _ => self.handle_piece(command, context)?,
         }
-        Ok(Some(Flow::Stay))
+        Ok(())
     }
 
     fn handle_piece(&mut self, command: Command, context: &mut Context) -> Result<()> {

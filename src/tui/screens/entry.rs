@@ -155,10 +155,12 @@ impl Entry {
                 form.fields.get(label).cloned().unwrap_or_default().draw(view, view.area, &lead)
             });
         }
-        let value = page.span(
-            clip(&value, usize::from(page.width).saturating_sub(17)),
-            if is_current { Role::Accent } else { Role::Text },
-        );
+        let (value, role) = if value.is_empty() {
+            ("___", Role::Faint)
+        } else {
+            (value.as_str(), if is_current { Role::Accent } else { Role::Text })
+        };
+        let value = page.span(clip(value, usize::from(page.width).saturating_sub(17)), role);
         page.rows([vec![page.span(lead, if is_current { Role::Strong } else { Role::Text }), value].into()]);
     }
 
@@ -184,7 +186,7 @@ impl Entry {
                 page.text(&format!("✓ {}. {}", counted(spec.data.len(), "point"), self.preview.sentence), Role::Good)
             }
             Err(_) if self.form.text.is_empty() && self.form.data.is_none() => {
-                page.text("The data appear here as they are understood.", Role::Text)
+                page.text("Type or paste the data, then give the start. Leave the rest unless your problem names it. The problem appears here as it is understood.", Role::Text)
             }
             Err(fault) => draw_fault(&mut page, fault),
         }

@@ -24,7 +24,7 @@ const EMBLEM: [&str; 4] = [
     "      ┌───────┴───────┐",
     "   ┌──┴───┐        ┌──┴──┐       Clustering, one step at a time.",
     " ┌─┴─┐    │      ┌─┴─┐   │       Every number is worked out exactly,",
-    " ●   ●    ●      ▲   ▲   ▲       and every legal tie is accepted.",
+    " ●   ●    ●      ■   ■   ■       and every legal tie is accepted.",
 ];
 
 pub fn home(context: &mut Context) -> Result<Menu> {
@@ -68,9 +68,9 @@ pub fn practice(beyond_syllabus: bool, context: &mut Context) -> Result<Menu> {
         "Skills that are due come first, then those you keep missing, then new ones. The numbers are new each time.";
     Menu::new("Practice", about, context, move |context| {
         let plan = Plan { beyond_syllabus: beyond.get(), ..Plan::default() };
-        let timed = |(minutes, detail): (u64, &str)| {
+        let timed = |(label, minutes): (&str, u64)| {
             let plan = plan.clone();
-            Choice::new(&format!("{minutes} minutes"), detail, move |context| {
+            Choice::new(label, &format!("{minutes} minutes"), move |context| {
                 Flow::open(Quiz::practice(plan.clone(), minutes, context)?)
             })
         };
@@ -88,7 +88,7 @@ pub fn practice(beyond_syllabus: bool, context: &mut Context) -> Result<Menu> {
                 Flow::open(Prompt::new(Command::Accept, "Exam date, like 2027-02-14 (empty for none)", ""))
             }),
         ];
-        let lengths = [(10, "About four questions"), (20, "About seven"), (40, "About fourteen")];
+        let lengths = [("Short", 10), ("Medium", 20), ("Long", 40)];
         Ok(lengths.into_iter().map(timed).chain(others).collect())
     })
 }
@@ -137,11 +137,10 @@ pub fn exams(beyond_syllabus: bool, context: &mut Context) -> Result<Menu> {
             let detail = format!("{}, {} left", counted(exam.slots.len(), "question"), clock(exam.seconds_left()));
             Choice::new("Resume", &detail, move |context| Flow::open(Hall::new(id, exam.clone(), context)?))
         });
-        let fresh = LENGTHS.map(|questions| {
-            let (beyond, detail) = (beyond.get(), format!("{} minutes", Exam::minutes_for(questions)));
-            Choice::new(&counted(questions, "question"), &detail, move |context| {
-                Flow::open(Hall::start(questions, beyond, context)?)
-            })
+        let fresh = LENGTHS.map(|(label, questions)| {
+            let (beyond, detail) =
+                (beyond.get(), format!("{}, {} minutes", counted(questions, "question"), Exam::minutes_for(questions)));
+            Choice::new(label, &detail, move |context| Flow::open(Hall::start(questions, beyond, context)?))
         });
         let report = context.store.last_exam(true)?.map(|(_, exam)| {
             Choice::new("My last report", "", move |_| Flow::open(Review::new("Mock exam", exam.report()?)))

@@ -92,8 +92,8 @@ impl Review {
     fn row(&self, index: usize) -> (String, String, Role) {
         let (item, slot, grade) = &self.report.rows[index];
         let (sign, role) = match grade {
-            Some(grade) if grade.is_right => ("✓", Role::Text),
-            Some(_) => ("✗", Role::Bad),
+            Some(grade) if grade.is_right => ("✓", Role::Cluster(2)),
+            Some(_) => ("✗", Role::Strong),
             None => ("·", Role::Text),
         };
         let (question, marks) = (item.question(), grade.as_ref().map_or(Marks(0), |grade| grade.marks));

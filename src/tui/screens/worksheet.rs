@@ -244,14 +244,18 @@ impl Sheet {
             (_, Some(explained)) => explained.draw(&mut page),
             _ => {
                 page.text(&self.sheet.advice(blank), Role::Text);
-                page.text(
-                    if self.is_marked {
-                        ""
-                    } else {
-                        "Fill in any cells you have, even the final answer alone, then press Ctrl-K."
-                    },
-                    Role::Faint,
-                );
+                if !self.is_marked {
+                    page.gap();
+                    page.text("Fill in any cells you have, even the final answer alone; then Ctrl-K marks them. Tab and the arrows move, and PgUp and PgDn turn the page.", Role::Text);
+                    page.text(
+                        if self.sheet.has_open_rounds() {
+                            "+ adds an iteration, and Ctrl-X takes the last one away."
+                        } else {
+                            ""
+                        },
+                        Role::Text,
+                    );
+                }
             }
         }
         if self.is_marked && self.draft.is_none() && marking.count(|verdict| verdict == Verdict::Wrong) == 0 {
@@ -271,8 +275,8 @@ impl Screen for Sheet {
             Mark,
             Unknown; if self.asked.as_ref() == Some(&self.blank().query),
             Report; if self.is_marked,
-            PageDown.called("page"),
             AddRound; if is_open && is_idle,
+            PageDown.called("page"),
             Save,
             Trace,
             Edit.shown("Ctrl-E", "edit"),
@@ -338,7 +342,8 @@ impl Screen for Sheet {
         let erases =
             event.as_key_event().is_some_and(|key| Command::Remove.answers_to(&crate::tui::keys::name_of(key)));
         if !self.draft.get_or_insert_default().handle(event) && was_idle {
-            if erases { drop(self.commit(context)?) } else { self.draft = None }
+            self.draft.take_if(|_| !erases);
+            self.commit(context)?;
         }
         Ok(Flow::Stay)
     }

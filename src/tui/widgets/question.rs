@@ -136,11 +136,10 @@ impl Card {
         }
         self.answering(&mut rest, view.area.height);
         // Leave room for a hint or a short verdict, so that the data hold still when one appears.
-        let spare = usize::from(view.area.height)
-            .saturating_sub(page.height() + rest.height() + if is_roomy { 6 } else { 0 }) as u16;
+        let reserved = rest.height() + if is_roomy { 6 } else { 0 };
         self.feedback(&mut rest);
-        let is_cramped = self.is_revealed && !is_roomy;
-        let rows = Stage::data_height(&self.statement, page.width, if is_cramped { 0 } else { spare });
+        let spare = usize::from(view.area.height).saturating_sub(page.height() + reserved.max(rest.height())) as u16;
+        let rows = Stage::data_height(&self.statement, page.width, spare);
         page.drawing(rows, |view| Stage::default().data(view, &self.statement));
         page.append(rest);
         if !self.is_open && self.grade.is_none() && !self.is_revealed {

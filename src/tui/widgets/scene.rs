@@ -1,7 +1,7 @@
 //! Laying out a scene's tables, figure and outline in the room there is.
 
 use super::View;
-use crate::paint::{self, Axes, Role, Scale, TableView, symbol, width};
+use crate::paint::{self, Axes, Role, Scale, TableView, width};
 use crate::trace::{Figure, Scene, Table};
 use itertools::Itertools;
 use ratatui::layout::{Position, Rect};
@@ -53,9 +53,7 @@ impl Stage {
             if plot.axes.len() > 2 || (plot.axes.len() == 2 && plot.axes != ["x", "y"]) {
                 title = format!("→ {}  ↑ {}", plot.axes[axes[0]], plot.axes[axes[1]]);
             }
-            title.extend(
-                plot.legend.iter().enumerate().map(|(class, name)| format!("  {} {name}", symbol(Some(class)))),
-            );
+            title += &paint::legend(figure);
             if plot.omitted > 0 {
                 title += &format!("  ({} of {})", plot.dots.len(), plot.dots.len() + plot.omitted);
             }
