@@ -123,6 +123,9 @@ impl Worksheet {
             Value::Truth(_) => "Yes or no.".into(),
             Value::Point(_) | Value::Name(_) => "A name.".into(),
             _ if is_nested => format!("Clusters in braces, in any order, like {{{a}, {b}}} {{{c}}}."),
+            Value::List(_) if outcome.value.all_numbers().is_empty() && outcome.numbering() != Numbering::List => {
+                format!("Points in order, like {a}, {b}. In braces, the order is not marked.")
+            }
             value if value.all_numbers().is_empty() => format!("Points, like {a}, {b}."),
             _ => "Numbers in order, like 1, 2.5, 4.".into(),
         };

@@ -11,6 +11,7 @@ use crate::trace::{Address, END, Hand, Rounding, Rule};
 use itertools::Itertools;
 use std::collections::HashMap;
 
+const NEIGHBOR_LIMIT: usize = 64;
 const SQUARES: &str = "Your distance table holds squares. That is right working: squares pick the same nearest center.";
 
 /// How far to look for a tie branch that bears a line out.
@@ -27,6 +28,8 @@ pub(super) struct Judge<'a> {
     truth: Solver,
     /// With the true and the rounded entries too.
     rounded: Hand,
+    /// With the slips and the choices, but not the numbers written short: a student may go on from more digits.
+    slipped: Hand,
     /// With every entry.
     student: Solver,
     /// The true run under each rule that has been tried on this branch.
@@ -46,6 +49,7 @@ impl<'a> Judge<'a> {
             student: truth.clone(),
             truth,
             rounded: start.clone(),
+            slipped: start.clone(),
             under_rules: vec![],
             true_claims: vec![],
             has_slipped: false,
@@ -76,9 +80,10 @@ impl<'a> Judge<'a> {
         Ok(Marking { lines, order, truth: self.truth, student: self.student, remarks })
     }
 
-    /// On the student's run, or on the true one if theirs has no such value.
+    /// On the student's run; if that has no such value, on the true one or a tie branch of it.
     fn outcome(&self, query: &Query) -> Result<Outcome> {
-        self.student.evaluate(query).or_else(|_| self.truth.evaluate(query))
+        let on_a_branch = |fault| neighbors(&self.truth).find_map(|branch| branch.evaluate(query).ok()).ok_or(fault);
+        self.student.evaluate(query).or_else(|_| self.truth.evaluate(query)).or_else(on_a_branch)
     }
 
     fn address(&self, line: &Line) -> Address {
@@ -140,6 +145,14 @@ impl<'a> Judge<'a> {
             self.rounded = self.rounded.clone().entering(claim.entries(data, &on_rounded));
         }
         let entries = claim.entries(data, &own);
+        if verdict >= Verdict::Convention || claim.typed.is_whole() {
+            // Of a list with one slip in it, the other items may only be written short.
+            let exact = own.entries(&own.value);
+            let is_short = |(address, typed): &(Address, Value)| {
+                !typed.is_whole() && exact.iter().any(|(own, value)| own == address && data.written_as(value, typed))
+            };
+            self.slipped = self.slipped.clone().entering(entries.iter().filter(|entry| !is_short(entry)).cloned());
+        }
         if !entries.is_empty() && self.truth.trace.space.is_exact() {
             self.student = Solver::new(self.spec, self.student.hand().clone().entering(entries))
                 .unwrap_or_else(|_| self.student.clone());
@@ -149,7 +162,19 @@ impl<'a> Judge<'a> {
             Verdict::Convention => self.conventions.clone_from(&causes),
             _ => self.has_slipped |= verdict == Verdict::Wrong,
         }
-        Ok(Judgement { verdict, expected, follows, causes, lookalikes, claim, address: own.address(), hand })
+        let is_out_of_order =
+            matches!(&expected, Value::List(items) if data.written_as(&Value::Set(items.clone()), &claim.typed));
+        Ok(Judgement {
+            is_out_of_order,
+            verdict,
+            expected,
+            follows,
+            causes,
+            lookalikes,
+            claim,
+            address: own.address(),
+            hand,
+        })
     }
 
     fn on(&self, hand: &Hand, claim: &Claim, otherwise: &Outcome) -> Outcome {
@@ -177,7 +202,10 @@ impl<'a> Judge<'a> {
             return Ok((Verdict::Rounding, vec![]));
         }
         let has_left = self.has_slipped || !self.conventions.is_empty();
-        if let Some(branch) = has_left.then(|| self.with_rounding(claim, self.student.hand())).flatten() {
+        let slipped = self.slipped.clone().on_branch_of(self.student.hand());
+        let carries = |hand: &Hand| self.with_rounding(claim, hand);
+        let carried = [self.student.hand(), &slipped].into_iter().filter(|_| has_left).find_map(carries);
+        if let Some(branch) = carried {
             self.follow(&branch)?;
             let carried = (Verdict::Carried, vec![]);
             return Ok(if self.has_slipped { carried } else { (Verdict::Convention, self.conventions.clone()) });
@@ -214,8 +242,10 @@ impl<'a> Judge<'a> {
         self.reaches(claim, hand.clone(), Reach::AnyBranch).or_else(|| {
             let outcome = Solver::new(self.spec, hand.clone()).ok()?.evaluate(&claim.query).ok()?;
             let spared = outcome.entries(&outcome.value).into_iter().map(|(address, _)| address).collect_vec();
-            itertools::iproduct!([2, 1, 3], [false, true]).find_map(|(places, terms)| {
-                let rounding = hand.clone().rounding(Rounding { places, terms }, spared.clone());
+            let ways = itertools::iproduct!([2, 1, 3], [false, true], [spared]);
+            // Last, this value is rounded too: 0.9997 kept to two places is 1.
+            ways.chain([(2, false, vec![])]).find_map(|(places, terms, spared)| {
+                let rounding = hand.clone().rounding(Rounding { places, terms }, spared);
                 self.reaches(claim, rounding, Reach::OwnChoices)
             })
         })
@@ -227,7 +257,11 @@ impl<'a> Judge<'a> {
 
     /// This solver, or a tie branch of it on which the true lines so far stay true, if one bears the claim out.
     fn branch_for(&self, claim: &Claim, solver: Solver, reach: Reach) -> Option<Solver> {
-        let (data, outcome) = (&self.spec.data, solver.evaluate(&claim.query).ok()?);
+        let data = &self.spec.data;
+        let Ok(outcome) = solver.evaluate(&claim.query) else {
+            let agrees = |branch: &Solver| self.true_claims.iter().chain([claim]).all(|claim| claim.holds(branch));
+            return neighbors(&solver).filter(|_| reach == Reach::AnyBranch).find(agrees);
+        };
         if claim.fits(data, &outcome) {
             return Some(solver);
         }
@@ -274,4 +308,11 @@ impl<'a> Judge<'a> {
         });
         rules
     }
+}
+
+/// The runs that settle just one tie differently.
+fn neighbors(solver: &Solver) -> impl Iterator<Item = Solver> {
+    let picks =
+        solver.trace.ties().iter().flat_map(|tie| tie.options.iter().map(|option| (tie.address, option.clone())));
+    picks.take(NEIGHBOR_LIMIT).map(|pick| solver.branch([pick]))
 }

@@ -56,6 +56,7 @@ pub struct Judgement {
     pub causes: Vec<&'static Rule>,
     /// Mistakes that give the same digits as the true value.
     pub lookalikes: Vec<&'static Rule>,
+    is_out_of_order: bool,
     claim: Claim,
     address: Address,
     /// The hand whose arithmetic the student should have done, or the one on which the causes fit.
@@ -165,6 +166,9 @@ impl Judgement {
         let deeds = |rules: &[&Rule]| rules.iter().map(|rule| rule.deed).join(", or if you ");
         match (self.causes.first(), self.verdict) {
             (Some(first), _) => vec![format!("This is what you get if you {}. {}", deeds(&self.causes), first.ours)],
+            (None, Verdict::Wrong) if self.is_out_of_order => {
+                vec!["These are the right items, but in another order.".into()]
+            }
             (None, Verdict::Wrong) => vec!["No known mistake gives your value, so check the arithmetic.".into()],
             _ if self.lookalikes.is_empty() => vec![],
             _ => vec![format!("Type more digits to be sure: you get the same if you {}.", deeds(&self.lookalikes))],

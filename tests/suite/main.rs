@@ -1,0 +1,16 @@
+//! One test program, so that it links once.
+
+mod course;
+mod docs;
+mod engine;
+mod export;
+mod files;
+mod fuzz;
+mod marking;
+mod oracles;
+mod reference;
+mod screens;
+mod store;
+mod support;
+mod terminal;
+mod witnesses;

@@ -1,0 +1,307 @@
+//! Verdicts, and the promises of marking for every method.
+
+use crate::support::*;
+use cluster_tutor::data::Value;
+use cluster_tutor::method::{METHODS, Pages};
+use cluster_tutor::number::{Dice, Number};
+use cluster_tutor::query::{Query, Solver};
+use cluster_tutor::trace::{END, Grid, Hand, Rounding};
+use cluster_tutor::tutor::{Posed, Verdict, Worksheet};
+use itertools::Itertools;
+
+const THIRDS: &str = "method = 'kmeans'; points = [1, 2, 6, 7, 15]; centers = [1.5, 7.5]";
+const TIED: &str = "method = 'kmeans'; points = [1, 2, 6, 7, 15]; centers = [2.5, 10]";
+const EIGHT: &str = "method = 'kmeans'; points = 'A1(2,10) A2(2,5) A3(8,4) B1(5,8) B2(7,5) B3(6,4) C1(1,2) C2(4,9)'; centers = ['A1', 'B1', 'C1']";
+
+fn verdicts(toml: &str, lines: &[&str]) -> String {
+    marked(toml, lines).lines.into_iter().map(|line| line.unwrap().verdict.name()).join(" ")
+}
+
+#[test]
+fn each_verdict() {
+    let cases: [(&str, &[&str], &str); 12] = [
+        (THIRDS, &["center(2, after=1) = 9.3", "distance_to(15, 2, after=1) = 5.70"], "right rounding"),
+        (THIRDS, &["center(2, after=1) = 9"], "wrong"),
+        (THIRDS, &["center(2, after=1) = 28/3 = 9.33"], "right"),
+        (TIED, &["centers() = [3, 11]", "clusters(after=2) = {1,2,6} {7,15}"], "right tie"),
+        (TIED, &["clusters(after=2) = {1,2,6,7} {15}", "centers() = [3, 11]"], "right wrong"),
+        (
+            TIED,
+            &["center(2, after=1) = 12", "distance_to(15, 2, after=1) = 3", "distance_to(7, 2, after=1) = 6"],
+            "wrong carried wrong",
+        ),
+        (TIED, &["center(1, after=1) = 11"], "wrong"),
+        (
+            TIED,
+            &["cluster_of(1, after=1) = 2", "cluster_of(15, after=1) = 1", "center(1, after=1) = 11"],
+            "right right right",
+        ),
+        (
+            EIGHT,
+            &[
+                "distance_to(A2, 1, after=0) = 25",
+                "distance_to(A2, 2, after=0) = 18",
+                "distance_to(A2, 3, after=0) = 10",
+            ],
+            "right right right",
+        ),
+        (
+            EIGHT,
+            &[
+                "distance_to(A2, 1, after=0) = 5",
+                "distance_to(A2, 2, after=0) = 18",
+                "distance_to(A2, 3, after=0) = 3.16",
+            ],
+            "right wrong right",
+        ),
+        (EIGHT, &["clusters(after=1) = {A2, C1} {A1} {C2, B1, B2, B3, A3}"], "right"),
+        (
+            "method = 'agglomerative'; linkage = 'complete'; points = [0, 1, 2, 3.5]",
+            &["height(2) = 2", "merge(1) = 1 2"],
+            "right tie",
+        ),
+    ];
+    for (toml, lines, expected) in cases {
+        assert_eq!(verdicts(toml, lines), expected, "{lines:?}");
+    }
+}
+
+#[test]
+fn early_rounding_is_held_against_the_exams_range() {
+    let remarks = marked(THIRDS, &["center(2, after=1) = 9.3", "distance_to(15, 2, after=1) = 5.70"]).remarks;
+    assert_eq!(remarks, ["An exam that asks for two decimals accepts 5.66 to 5.67, so your 5.7 would lose the marks."]);
+}
+
+#[test]
+fn a_nat_is_marked_by_its_range_and_explained_by_its_verdict() {
+    let posed = Posed::new(
+        &problem(&format!("{THIRDS}; [[question]]; type = 'nat'; text = '?'; answer = 'center(2, after=1)'")),
+        0,
+    )
+    .unwrap();
+    let grade = |typed: &str| posed.grade(&posed.read(typed).unwrap());
+    assert_eq!(
+        ["9.33", "9.34", "28/3", "9.333", "9.32", "9.35"].map(|typed| grade(typed).is_right),
+        [true, true, true, true, false, false]
+    );
+    assert_eq!(grade("9.3").remarks, ["That is the right value, but the question asks for 2 decimal places."]);
+    assert_eq!(grade("14").causes[0].id, "divide-by-k");
+    assert!(posed.read("9,33").is_err() && posed.read("center(2, after=1)").is_err());
+}
+
+#[test]
+fn a_question_accepts_another_tie_unless_it_states_its_rule() {
+    for (rule, is_accepted) in [("", true), ("ties = 'first'", false)] {
+        let posed = Posed::new(
+            &problem(&format!("{TIED}; {rule}; [[question]]; type = 'nat'; text = '?'; answer = 'center(2)'")),
+            0,
+        )
+        .unwrap();
+        assert_eq!(posed.grade(&posed.read("11").unwrap()).is_right, is_accepted);
+        assert_eq!(posed.statement().unwrap().working.is_empty(), is_accepted);
+    }
+}
+
+#[test]
+fn narrowing_leads_from_a_final_answer_to_the_slip() {
+    let spec = &problem(EIGHT).spec;
+    let truth = Solver::of(spec).unwrap();
+    let moves = ["A1", "A3", "B2", "C1"].into_iter().cartesian_product(1..=3);
+    let moves = moves.map(|(point, cluster)| (format!("cluster_of({point}, after=2)"), Value::from(cluster)));
+    let mut found = 0;
+    for (slip, typed) in moves.chain([("center(2, after=2)".into(), value(&truth, "(9, 1)"))]) {
+        let student = Solver::new(spec, Hand::default().entering(truth.ask(&slip).unwrap().entries(&typed))).unwrap();
+        let differs = |query: &&str| text(&student, query) != text(&truth, query);
+        let Some(last) = ["centers(after=3)", "sse(after=2)"].into_iter().find(differs) else { continue };
+        found += 1;
+        let mut sheet =
+            Worksheet::new(problem(&format!("{EIGHT}; working = ['{last} = {}']", text(&student, last)))).unwrap();
+        let mut asked = 0;
+        while let Some(blank) = sheet.narrow(&[]).unwrap() {
+            sheet.set(blank.page, &blank.query, &text(&student, &blank.query)).unwrap();
+            asked += 1;
+        }
+        assert_eq!(sheet.first_slip().unwrap().query, slip);
+        assert!(asked <= 10, "{asked} questions for {slip}");
+    }
+    assert!(found >= 3);
+}
+
+#[test]
+fn a_worksheet_holds_back_rows_that_would_name_the_merge() {
+    let mut sheet = Worksheet::new(problem("method = 'agglomerative'; distances = [[2], [6, 5], [10, 9, 4]]")).unwrap();
+    assert!(sheet.blanks().iter().all(|blank| !blank.query.starts_with("linkage")));
+    sheet.set(0, "merge(1)", "P3 P4").unwrap();
+    assert!(sheet.blanks().iter().any(|blank| blank.query.starts_with("linkage({P3, P4}")));
+}
+
+/// A small problem full of ties.
+fn random_problem(method: &str, dice: &mut Dice) -> String {
+    let (count, dimensions) = (dice.between(4, 6), dice.between(1, 2));
+    let mut rows =
+        |count: i64| (0..count).map(|_| (0..dimensions).map(|_| dice.between(0, 7)).collect_vec()).collect_vec();
+    let (points, centers) = (rows(count), rows(2));
+    let metric = format!("metric = '{}'", dice.one_of(&["euclidean", "manhattan"]));
+    let settings = match method {
+        "kmeans" => format!(
+            "{metric}; centers = {centers:?}; update = '{}'",
+            dice.one_of(&["mean", "mean", "median", "online"])
+        ),
+        "agglomerative" => format!(
+            "linkage = '{}'",
+            dice.one_of(&["single", "complete", "average", "weighted", "centroid", "median", "ward"])
+        ),
+        "kmedoids" => format!(
+            "{metric}; {}; variant = '{}'",
+            dice.one_of(&["k = 2", "medoids = ['P1', 'P2']"]),
+            dice.one_of(&["pam", "within", "alternate"])
+        ),
+        "knn" => format!(
+            "k = 3; query = {:?}; classes = {:?}",
+            centers[0],
+            (0..count).map(|_| dice.one_of(&["a", "b"])).collect_vec()
+        ),
+        "fuzzy" | "gmm" => format!(
+            "centers = {centers:?}; max_iterations = 2{}",
+            if method == "gmm" { "; variances = [6, 9]" } else { "" }
+        ),
+        "voronoi" => format!("centers = {centers:?}"),
+        "none" => format!(
+            "{metric}; clusters = [['P1', 'P2'], {:?}]",
+            (3..=count).map(|point| format!("P{point}")).collect_vec()
+        ),
+        "dendrogram" => return format!("merges = [['A', 'B', {count}], ['C', 'D', 5], ['A', 'C', 9]]"),
+        "diana" => metric,
+        _ => "k = 3".into(),
+    };
+    format!("method = '{method}'; points = {points:?}; {settings}")
+}
+
+/// The same problem with each tie settled at random.
+fn on_a_random_branch(mut solver: Solver, dice: &mut Dice) -> Solver {
+    for position in 0.. {
+        let Some(tie) = solver.trace.story().ok().and(solver.trace.ties().get(position)) else { break };
+        solver = solver.branch([(tie.address, dice.one_of(&tie.options.iter().collect_vec()).clone())]);
+    }
+    solver
+}
+
+/// Every cell of the worksheet, as a student with this run would fill it in.
+fn page_of(student: &Solver, write: impl Fn(&Number) -> Number) -> Vec<String> {
+    let timeline = student.trace.story().unwrap().timeline;
+    let last =
+        (0..timeline.steps()).map(|step| timeline.place(step).round).filter(|round| *round != END).max().unwrap_or(0);
+    let rounds = if let Pages::Fixed(rounds) = student.trace.pages().unwrap() { rounds } else { last.min(4) };
+    let grids = (0..=rounds).chain([END]).flat_map(|round| student.trace.sheet(round).unwrap().1).collect_vec();
+    let written = |value: Value| {
+        let text = |number: &Number| {
+            if write(number) == *number && number.is_exact() {
+                number.text()
+            } else {
+                write(number).fixed(if write(number) == number.rounded(2) { 2 } else { 9 })
+            }
+        };
+        fn spelled(value: &Value, student: &Solver, text: &dyn Fn(&Number) -> String) -> String {
+            match value {
+                Value::Number(number) => text(number),
+                Value::List(_) | Value::Coordinates(_) if !value.all_numbers().is_empty() => {
+                    format!("[{}]", value.items().unwrap().iter().map(|item| spelled(item, student, text)).join(", "))
+                }
+                _ => student.data().text(value),
+            }
+        }
+        spelled(&value, student, &text)
+    };
+    let line = |query: &String| Some(format!("{query} = {}", written(student.ask(query).ok()?.value)));
+    grids.iter().flat_map(Grid::queries).unique().filter_map(line).collect()
+}
+
+fn for_random_problems(cases: usize, check: impl Fn(&str, Solver, &mut Dice) -> Option<String>) {
+    let mut failures = vec![];
+    for method in METHODS {
+        let mut checked = 0;
+        for seed in 0..scaled(cases) as u64 {
+            let dice = &mut Dice::new(seed);
+            let toml = random_problem(method.name, dice);
+            if let Ok(solver) = problem(&toml).solver() {
+                checked += 1;
+                failures.extend(
+                    check(&toml, on_a_random_branch(solver, dice), dice)
+                        .map(|failure| format!("{toml}\n    {failure}")),
+                );
+            }
+        }
+        assert!(checked > cases / 2, "{} has too few problems", method.name);
+    }
+    let shown = failures.iter().unique_by(|failure| failure[..18].to_string()).join("\n");
+    assert!(failures.is_empty(), "{} failures, such as:\n{shown}", failures.len());
+}
+
+fn called_wrong(toml: &str, lines: &[String]) -> Vec<String> {
+    let marking = marked(toml, lines);
+    let is_wrong =
+        |position: &&usize| !marking.lines[**position].as_ref().is_ok_and(|line| line.verdict != Verdict::Wrong);
+    marking.order.iter().filter(is_wrong).map(|position| lines[*position].clone()).collect()
+}
+
+#[test]
+fn right_working_rounded_at_every_step_is_never_wrong() {
+    for_random_problems(25, |toml, branch, dice| {
+        let hand = branch.hand().clone().rounding(Rounding { places: 2, terms: false }, vec![]);
+        let student = Solver::new(branch.spec(), hand).ok().filter(|student| student.trace.story().is_ok())?;
+        let lines = dice.shuffled(&page_of(&student, |number| number.rounded(2)));
+        Some(called_wrong(toml, &lines)).filter(|wrong| !wrong.is_empty()).map(|wrong| format!("{wrong:?}"))
+    });
+}
+
+#[test]
+fn any_part_of_right_working_on_any_branch_is_true() {
+    for_random_problems(25, |toml, branch, dice| {
+        let mut lines = dice.shuffled(&page_of(&branch, |number| number.rounded(9)));
+        lines.truncate(dice.below(lines.len() + 1));
+        let marking = marked(toml, &lines);
+        let untrue = lines
+            .iter()
+            .zip(&marking.lines)
+            .filter(|(_, line)| !line.as_ref().is_ok_and(|line| line.verdict <= Verdict::Rounding));
+        Some(untrue.map(|(line, _)| line).collect_vec())
+            .filter(|untrue| !untrue.is_empty())
+            .map(|untrue| format!("{untrue:?} among {lines:?}"))
+    });
+}
+
+#[test]
+fn a_planted_slip_is_found_and_carried() {
+    for_random_problems(25, |toml, branch, dice| {
+        let queries = page_of(&branch, Number::clone)
+            .iter()
+            .map(|line| line.rsplit_once(" = ").unwrap().0.to_string())
+            .collect_vec();
+        let slipped = |query: &String| {
+            let outcome = branch
+                .ask(query)
+                .ok()
+                .filter(|outcome| outcome.value.items().is_err() || matches!(outcome.value, Value::Coordinates(_)))?;
+            let is_choice = query.starts_with("cluster_of");
+            let off = Number::whole(3713) / Number::whole(10_000);
+            let typed = outcome.value.map_numbers(&|number| {
+                if is_choice { Number::whole(3) - number.clone() } else { number.rounded(2) + off.clone() }
+            });
+            let is_tie = branch.answer(&Query::parse(query).ok()?).ok()?.alternatives.contains(&typed);
+            Some((query.clone(), outcome.entries(&typed))).filter(|(_, entries)| !entries.is_empty() && !is_tie)
+        };
+        let (query, entries) = dice.shuffled(&queries).iter().find_map(slipped)?;
+        let student = Solver::new(branch.spec(), branch.hand().clone().entering(entries))
+            .ok()
+            .filter(|student| student.trace.story().is_ok())?;
+        let page = page_of(&student, |number| number.rounded(9));
+        let address =
+            |line: &str| Some(student.ask(line.rsplit_once(" = ").map_or(line, |(query, _)| query)).ok()?.address());
+        // The slip may change the page so that its own cell is no longer on it.
+        page.iter()
+            .find(|line| line.starts_with(&format!("{query} = ")) && text(&student, &query) != text(&branch, &query))?;
+        let wrong = called_wrong(toml, &page);
+        (wrong.len() != 1 || address(&wrong[0]) != address(&query))
+            .then(|| format!("planted at {query}, found {wrong:?}"))
+    });
+}
