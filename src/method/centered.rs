@@ -20,7 +20,7 @@ pub static STOP_AFTER_ONE: Rule =
 pub static RUN_PAST_ASKED: Rule = Rule::mistake(
     "run-past-asked",
     "run on to the end",
-    "The question asks about an earlier iteration, so stop there.",
+    "Each iteration has its own result; stop at the one asked for.",
 );
 pub static ITERATION_COUNT: Rule = Rule::convention(
     "iteration-count",

@@ -300,6 +300,10 @@ fn a_planted_slip_is_found_and_carried() {
         // The slip may change the page so that its own cell is no longer on it.
         page.iter()
             .find(|line| line.starts_with(&format!("{query} = ")) && text(&student, &query) != text(&branch, &query))?;
+        // Moving the only point that tells two clusters apart just numbers them the other way.
+        if marked(toml, &page).remarks.iter().any(|remark| remark.contains("number the clusters")) {
+            return None;
+        }
         let wrong = called_wrong(toml, &page);
         (wrong.len() != 1 || address(&wrong[0]) != address(&query))
             .then(|| format!("planted at {query}, found {wrong:?}"))

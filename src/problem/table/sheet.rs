@@ -32,7 +32,7 @@ impl Sheet {
             fitting.count() * 2 >= sheet.height().max(1)
         };
         let is_column = trials[0].1.height() > 0
-            && (1..trials[0].1.height()).all(|row| trials[3].1.width(row) == 1 && is_number(trials[3].1.cell(row, 0)));
+            && (1..trials[3].1.height()).all(|row| trials[3].1.width(row) == 1 && is_number(trials[3].1.cell(row, 0)));
         let found = [true, false].iter().find_map(|numeric| trials.iter().find(|(_, sheet)| fits(sheet, *numeric)));
         let separator =
             found.filter(|_| !is_column || trials[0].1.height() == 1).map_or(b',', |(separator, _)| *separator);

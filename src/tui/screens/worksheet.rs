@@ -201,10 +201,13 @@ impl Sheet {
             tables.retain(|(table, _)| table.focus.is_some());
         }
         let spare = view.area.width.saturating_sub(tables.iter().map(|(table, _)| least(table)).sum());
-        let shows_data = tables.iter().all(|(table, _)| {
-            table.rows.len() != self.statement.tables.last().map_or(0, |data| data.rows.len())
-                || table.rows.iter().all(|row| !row[0].text.contains('('))
-        });
+        // Rows headed by the points themselves already give the data.
+        let space = &self.sheet.marking().truth.trace.space;
+        let lists_points = |table: &Table| {
+            table.rows.iter().map(|row| row[0].text.clone()).eq((0..space.len()).map(|point| space.heading(point)))
+        };
+        let shows_data = space.vectors().is_none_or(|points| points.dimensions > 2)
+            || !tables.iter().any(|(table, _)| lists_points(table));
         let data = self.statement.tables.last().filter(|data| shows_data && table_size(data, u16::MAX).0 <= spare);
         let mut spare = spare;
         if let Some(data) = data {

@@ -24,24 +24,26 @@ pub fn narrowing_blank(marking: &Marking, empty: &[Query]) -> Option<usize> {
     let changes = |solver: &Solver, query: &Query, value: &Value| {
         !solver.evaluate(query).is_ok_and(|outcome| truth.data().same(&outcome.value, value))
     };
-    // For a cell where the slip could be, which cells would show it.
-    let symptoms = |(own, (_, cell)): (usize, &(usize, Outcome))| -> Option<Vec<bool>> {
+    // For a cell where the slip could be: whether it gives the very value typed, and which cells would show it.
+    let symptoms = |(own, (_, cell)): (usize, &(usize, Outcome))| -> Option<(bool, Vec<bool>)> {
         let slips = possible_slips(cell);
         if slips.is_empty() {
             // A choice that we cannot vary, such as a merge: suspect it unless a later entry was right.
             let is_cleared = earlier.last().is_some_and(|judgement| judgement.address > cell.address());
             let is_choice = !cell.entries(&cell.value).is_empty();
-            return (is_choice && !is_cleared).then(|| (0..cells.len()).map(|other| other >= own).collect());
+            return (is_choice && !is_cleared).then(|| (false, (0..cells.len()).map(|other| other >= own).collect()));
         }
         let slipped =
             |value: &Value| Solver::new(truth.spec(), truth.hand().clone().entering(cell.entries(value))).ok();
-        let solver = slips.iter().filter_map(slipped).find(|solver| {
+        let fits = |solver: &Solver| {
             changes(solver, &slip.claim.query, &wanted) && earlier.iter().all(|judgement| judgement.claim.holds(solver))
-        })?;
-        Some(cells.iter().map(|(position, other)| changes(&solver, &empty[*position], &other.value)).collect())
+        };
+        let solver = slips.iter().filter_map(slipped).filter(fits).min_by_key(|solver| !slip.claim.holds(solver))?;
+        let shows = cells.iter().map(|(position, other)| changes(&solver, &empty[*position], &other.value));
+        Some((slip.claim.holds(&solver), shows.collect()))
     };
-    let suspects = cells.iter().enumerate().filter_map(symptoms).collect_vec();
-    let showing = |cell: &usize| suspects.iter().filter(|symptoms| symptoms[*cell]).count();
+    let suspects = cells.iter().enumerate().filter_map(symptoms).max_set_by_key(|(explains, _)| *explains);
+    let showing = |cell: &usize| suspects.iter().filter(|(_, shows)| shows[*cell]).count();
     // The wrong entry itself is one more suspect, which no earlier cell shows.
     let imbalance = |cell: &usize| (2 * showing(cell)).abs_diff(suspects.len() + 1);
     (0..cells.len()).filter(|cell| showing(cell) > 0).min_by_key(imbalance).map(|cell| cells[cell].0)

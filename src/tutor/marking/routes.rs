@@ -41,8 +41,9 @@ impl Judgement {
                 if scene.working.is_empty() { vec![scene.sentence] } else { scene.working }
             });
             let mut lines: Vec<String> = itertools::Itertools::tail(lines, LINES_SHOWN).collect();
-            if theirs.is_some() {
-                lines.push(format!("→ {}", spec.data.show(&outcome.value)));
+            let result = spec.data.show(&outcome.value);
+            if theirs.is_some() && !lines.last().is_some_and(|line| line.ends_with(&format!(" {result}"))) {
+                lines.push(format!("→ {result}"));
             }
             Route { title: format!("{title} ({})", story.heading(*shown.end())), lines }
         };
