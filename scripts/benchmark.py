@@ -69,7 +69,9 @@ def peak_megabytes(*arguments: str) -> float:
 
 
 def row(*cells: object) -> None:
-    print("| " + " | ".join(f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in cells) + " |", flush=True)
+    print(
+        "| " + " | ".join(f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in cells) + " |", flush=True
+    )
 
 
 def heading(*cells: str) -> None:
@@ -121,11 +123,19 @@ def against_peers() -> None:
     peers = {"scikit-learn": lambda points: float(metrics.silhouette_score(points, classes))}
     race("Silhouette, 5,000 points", file, flags, "silhouette()", peers)
     file, flags = blobs(2_000), ["--method", "kmedoids", "--medoids", " ".join(START)]
-    peers = {"kmedoids `fastpam1`": lambda points: float(kmedoids.fastpam1(squareform(pdist(points)), np.arange(8)).loss)}
+    peers = {
+        "kmedoids `fastpam1`": lambda points: float(kmedoids.fastpam1(squareform(pdist(points)), np.arange(8)).loss)
+    }
     race("PAM, 2,000 points, K = 8", file, flags, "cost()", peers)
     script = f"t <- system.time(d <- cluster::diana(read.csv('{file}')))[3]; cat(t, format(sum(d$height), digits=12))"
     seconds, total = map(float, subprocess.check_output(["Rscript", "-e", script]).split())
-    compare("DIANA, 2,000 points", ["ask", file, "--method", "diana", "sum(heights())", "--json"], "R `diana`", 1000 * seconds, total)
+    compare(
+        "DIANA, 2,000 points",
+        ["ask", file, "--method", "diana", "sum(heights())", "--json"],
+        "R `diana`",
+        1000 * seconds,
+        total,
+    )
 
 
 def frames(arguments: list[str], keys: list[bytes]) -> list[float]:
@@ -164,12 +174,29 @@ def responsiveness() -> None:
         ("Launch to first frame", first_frame()),
     ]:
         row(work, ours, "`Rscript -e 1`", rscript, f"{rscript / ours:.0f}× faster")
-    keys = [b"\x1b[C"] * 4 + [b"]", b"\x1b[C", b"\x1b[C", b"\x1b[D"] * 3 + [b"\x1b[F"] + [b"\x1b[D"] * 4 + [b"[", b"\x1b[D"] * 3
+    keys = (
+        [b"\x1b[C"] * 4
+        + [b"]", b"\x1b[C", b"\x1b[C", b"\x1b[D"] * 3
+        + [b"\x1b[F"]
+        + [b"\x1b[D"] * 4
+        + [b"[", b"\x1b[D"] * 3
+    )
     files = [blobs(5), blobs(5_000)]
-    for method in [["kmeans", "--k", "3"], ["agglomerative", "--linkage", "average"], ["kmedoids", "--k", "3"], ["diana"]]:
+    for method in [
+        ["kmeans", "--k", "3"],
+        ["agglomerative", "--linkage", "average"],
+        ["kmedoids", "--k", "3"],
+        ["diana"],
+    ]:
         runs = [[frames(["step", file, "--method", *method], keys)[1:] for _ in range(3)] for file in files]
         small, large = (float(np.median(times, axis=0).max()) for times in runs)
-        row(f"Slowest key to frame, {method[0]}, 5,000 points", large, "the same, 5 points", small, f"{large / small:.1f}× slower")
+        row(
+            f"Slowest key to frame, {method[0]}, 5,000 points",
+            large,
+            "the same, 5 points",
+            small,
+            f"{large / small:.1f}× slower",
+        )
 
 
 def with_answers(count: int) -> list[float]:
@@ -195,7 +222,9 @@ def commands() -> None:
 
     def working(count: int) -> list[str]:
         flags = [blobs(count // 4), "--method", "kmeans", "--k", "3"]
-        queries = [f"distance_to(P{point + 1}, {center}, after=0)" for point in range(count // 4) for center in [1, 2, 3]]
+        queries = [
+            f"distance_to(P{point + 1}, {center}, after=0)" for point in range(count // 4) for center in [1, 2, 3]
+        ]
         queries += [f"cluster_of(P{point + 1}, after=1)" for point in range(count // 4)]
         values = [round(answer["value"], 2) for answer in json.loads(tutor("ask", *flags, *queries, "--json"))]
         values[count // 2] += 7
@@ -209,8 +238,13 @@ def commands() -> None:
     both("`check`, with one slip", "lines", 32, working)
     both("`generate`", "problems", 1_000, lambda count: ["generate", "--count", str(count)])
     both("`lint`", "problems", 200, lambda count: ["lint", generated(count)])
-    both("`export`, worked solutions in HTML", "problems", 20, lambda count: ["export", generated(count), "--to", "html"])
-    for name, flags in [("K-Means", ["kmeans", "--k", "3"]), ("average linkage", ["agglomerative", "--linkage", "average"])]:
+    both(
+        "`export`, worked solutions in HTML", "problems", 20, lambda count: ["export", generated(count), "--to", "html"]
+    )
+    for name, flags in [
+        ("K-Means", ["kmeans", "--k", "3"]),
+        ("average linkage", ["agglomerative", "--linkage", "average"]),
+    ]:
         times = [first_frame("step", iris(count), "--method", *flags) for count in [150, 1500]]
         row(f"`step` on iris to first frame, {name}", "150 points, exact", times[0], "1,500, in floats", times[1])
     usual, larger = with_answers(100_000), with_answers(1_000_000)

@@ -1,5 +1,8 @@
 use std::process::ExitCode;
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Windows gives the main thread too small a stack for the deepest queries and trees that the limits allow.
 const STACK_BYTES: usize = 256 << 20;
 

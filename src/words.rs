@@ -50,7 +50,16 @@ pub fn printable(text: &str) -> String {
 
 /// A name with case, hyphens, underscores and spaces removed, for matching.
 pub fn folded(name: &str) -> String {
-    name.chars().filter(|letter| !"-_ –'’".contains(*letter)).flat_map(char::to_lowercase).collect()
+    letters(name).flat_map(char::to_lowercase).collect()
+}
+
+/// Whether a typed name is one of our own, which are ASCII, once both are folded.
+pub fn spells(typed: &str, own: &str) -> bool {
+    letters(typed).map(|letter| letter.to_ascii_lowercase()).eq(letters(own))
+}
+
+fn letters(name: &str) -> impl Iterator<Item = char> {
+    name.chars().filter(|letter| !matches!(letter, '-' | '_' | ' ' | '–' | '\'' | '’'))
 }
 
 /// The option letter for a position: 0 is `A`.

@@ -2,11 +2,11 @@
 
 use super::{console, option, text, texts};
 use crate::data::{DATA_KEYS, Data, Setting, Value};
-use crate::fault::{Blame, Fault, Result, refuse};
+use crate::fault::{Blame, Result, refuse};
 use crate::method::{METHODS, Method, Spec, all_settings};
 use crate::problem::{
     Problem, ProblemSet, Tabulated, course, is_table, load_file, load_paths, read_data, read_setting, read_table,
-    read_words,
+    read_words, units_mentioning,
 };
 use crate::tutor::find_problem;
 use crate::words::listed;
@@ -135,14 +135,14 @@ pub fn named_set(name: &str) -> Result<ProblemSet> {
     match name.rsplit_once('#').filter(|_| !Path::new(name).is_file()) {
         Some((file, id)) => named_set(file).and_then(|set| Ok(only(&set, set.problem(id)?))),
         None if is_file(name) => load_file(Path::new(name)),
-        None if let Some(set) = course()?.iter().find(|set| set.id == name) => Ok((**set).clone()),
-        None => find_problem(course()?, name).map(|(set, problem)| only(set, problem)).map_err(|fault: Fault| {
-            let help = format!(
-                "{} `cluster-tutor list` shows the built-in ones",
-                fault.help.clone().map_or(String::new(), |help| format!("{help};"))
-            );
-            fault.help(help.trim().replace("?;", "?"))
-        }),
+        None => {
+            let units = units_mentioning(&format!("id = \"{name}\""))?;
+            match (units.iter().find(|set| set.id == name), find_problem(&units, name)) {
+                (Some(set), _) => Ok((**set).clone()),
+                (_, Ok((set, problem))) => Ok(only(set, problem)),
+                _ => find_problem(course()?, name).map(|(set, problem)| only(set, problem)),
+            }
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Value;
 use crate::fault::{Blame, Fault, Result, refuse};
-use crate::words::folded;
+use crate::words::{folded, spells};
 use std::collections::BTreeMap;
 
 #[derive(Debug)]
@@ -78,8 +78,7 @@ impl Setting {
     }
 
     pub fn answers_to(&self, name: &str) -> bool {
-        let name = folded(name);
-        std::iter::once(&self.name).chain(self.synonyms).any(|own| folded(own) == name)
+        std::iter::once(&self.name).chain(self.synonyms).any(|own| spells(name, own))
     }
 
     pub fn words(&self) -> impl Iterator<Item = &'static str> + use<> {
@@ -99,7 +98,7 @@ impl Setting {
         let plain = folded(&word);
         let bare =
             ["linkage", "link", "distance"].iter().find_map(|suffix| plain.strip_suffix(suffix)).unwrap_or(&plain);
-        match self.choices.iter().find(|names| names.iter().any(|name| folded(name) == bare)) {
+        match self.choices.iter().find(|names| names.iter().any(|name| spells(bare, name))) {
             Some(names) => Ok(Value::name(names[0])),
             None => Err(Fault::unknown(self.name, &word, self.words())),
         }

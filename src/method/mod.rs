@@ -33,9 +33,10 @@ use crate::data::{Setting, Settings, TIES};
 use crate::fault::{Fault, Result};
 use crate::metric::{self, Space};
 use crate::trace::Rule;
-use crate::words::folded;
+use crate::words::spells;
 use itertools::Itertools;
 use run::Run;
+use std::sync::LazyLock;
 
 /// In teaching order.
 pub static METHODS: &[&Method] = &[
@@ -73,16 +74,16 @@ pub struct Method {
 
 impl Method {
     pub fn named(name: &str) -> Result<&'static Self> {
-        let answers = |method: &&&Self| {
-            std::iter::once(&method.name).chain(method.synonyms).any(|own| folded(own) == folded(name))
-        };
+        let answers =
+            |method: &&&Self| std::iter::once(&method.name).chain(method.synonyms).any(|own| spells(name, own));
         let unknown = || Fault::unknown("method", name, METHODS.iter().map(|method| method.name)).on("method");
         METHODS.iter().find(answers).copied().ok_or_else(unknown)
     }
 
     /// Its own settings, then those that any problem may have.
     pub fn all_settings(&self) -> impl Iterator<Item = &'static Setting> + use<> {
-        self.settings.iter().copied().chain(metric::SETTINGS).chain([&TIES]).unique_by(|setting| setting.name)
+        let ties = self.settings.iter().all(|setting| setting.name != TIES.name).then_some(&TIES);
+        self.settings.iter().copied().chain(metric::SETTINGS).chain(ties)
     }
 
     pub fn takes(&self, name: &str) -> bool {
@@ -106,7 +107,10 @@ pub static COMMON_FUNCTIONS: [&[Function]; 6] = [
 ];
 
 pub fn all_settings() -> impl Iterator<Item = &'static Setting> {
-    METHODS.iter().flat_map(|method| method.all_settings()).unique_by(|setting| setting.name)
+    static ALL: LazyLock<Vec<&Setting>> = LazyLock::new(|| {
+        METHODS.iter().flat_map(|method| method.all_settings()).unique_by(|setting| setting.name).collect()
+    });
+    ALL.iter().copied()
 }
 
 pub fn all_recipes() -> impl Iterator<Item = (&'static Method, &'static Recipe)> {

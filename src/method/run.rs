@@ -4,7 +4,7 @@ use super::centered::{self, Centered};
 use super::hierarchy::Hierarchy;
 use super::measures::partition::Clustering;
 use super::{Call, Spec, Story};
-use crate::data::Value;
+use crate::data::{CENTERS, Value};
 use crate::fault::{Result, refuse};
 use crate::metric::{Space, scenes};
 use crate::trace::{Address, Figure, Grid, Hand, Phase, Place, Rule, Scene, Table, Tie};
@@ -158,13 +158,10 @@ impl Trace {
                 self.space.described()
             };
         let phrases: Vec<String> = method.into_iter().chain(self.spec.phrases(except)).chain(measure).collect();
-        let is_as_given =
-            self.spec.phrases(except) == self.spec.phrases(&[crate::data::TIES.name.into()]) || except.is_empty();
-        let figure = self
-            .run()?
-            .given_figure()
-            .filter(|_| is_as_given)
-            .or_else(|| self.space.plot(|_| None, &[]).map(Figure::from));
+        let mut figure = self.run()?.given_figure().or_else(|| self.space.plot(|_| None, &[]).map(Figure::from));
+        if let Some(Figure::Plot(plot)) = &mut figure {
+            plot.centers.retain(|_| !except.iter().any(|name| CENTERS.answers_to(name)));
+        }
         let table = self.run()?.given_table().unwrap_or_else(|| self.space.data_table(&[]));
         Ok(Scene::new(capitalized(&phrases.join(" · ")))
             .working(self.run()?.given_rule().map(String::from))

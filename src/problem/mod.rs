@@ -8,7 +8,7 @@ mod table;
 mod typed;
 mod write;
 
-pub use course::course;
+pub use course::{course, units_mentioning};
 pub use load::{FORMAT, load_file, load_paths, load_text, read_text};
 pub use question::{Basis, Choice, Kind, Question, Show};
 pub use table::{Column, Role, Tabulated, is_table, read_table};

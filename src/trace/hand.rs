@@ -91,6 +91,10 @@ impl Hand {
         self.rule.is_some_and(|own| std::ptr::eq(own, rule))
     }
 
+    pub fn has_the_entries_of(&self, other: &Self) -> bool {
+        self.entries == other.entries && self.picks == other.picks
+    }
+
     /// Whether it follows a faulty rule.
     pub fn errs(&self) -> bool {
         self.rule.is_some_and(|rule| !rule.is_convention)

@@ -11,7 +11,7 @@ mod widgets;
 
 pub use app::App;
 pub use context::Context;
-pub use keys::KEYS;
+pub use keys::{KEYS, Key};
 pub use terminal::{has_terminal, run};
 
 use crate::paint::Palette;

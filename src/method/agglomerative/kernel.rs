@@ -2,27 +2,37 @@
 //! and is scanned again only when that bound comes up as the least of all and has gone stale.
 
 use super::linkage::{Kind, Linkage, Merging, WardScale, ward_factor};
+use super::pairing::{self, Cluster, Clusters};
 use crate::fault::Result;
-use crate::metric::{Columns, Rows, Space};
+use crate::metric::{Columns, Space};
 use multiversion::multiversion;
 use rayon::prelude::*;
 
-/// The entries between clusters, each of which lives in the slot of its first point.
-trait Entries {
-    /// The least entry between a slot and the living slots after it.
-    fn least_after(&mut self, slot: usize, sizes: &[f64]) -> (usize, f64);
+/// A point of each cluster, and the height.
+pub type Merge = (usize, usize, f64);
+
+/// The entries between clusters, each of which lives in a slot. Slots are in the order of their first points.
+trait Entries: Sync {
+    /// The least entry between a slot and the living slots after it. `row` is room to work in.
+    fn least_after(&self, slot: usize, sizes: &[f64], row: &mut [f64]) -> (usize, f64);
     /// Merges `b` into `a`, and leaves in `row` the new entries with the slots before `a`.
     fn merge(&mut self, a: usize, b: usize, sizes: &[f64], row: &mut [f64]);
+    /// Drops all but these slots.
+    fn keep(&mut self, slots: &[usize]);
 }
 
-pub fn merge_all(space: &Space, linkage: Linkage) -> Result<Vec<(usize, usize, f64)>> {
-    let count = space.len();
-    let mut merges = match space.vectors().filter(|_| linkage.is_geometric()) {
+pub fn merge_all(space: &Space, linkage: Linkage) -> Result<Vec<Merge>> {
+    let (clusters, mut merges) = pairing::head_start(space, linkage.kind)?;
+    let is_unsorted = !merges.is_empty();
+    merges.extend(match space.vectors().filter(|_| linkage.is_geometric()) {
         Some(points) => {
-            run(space, Means { columns: Columns::of(points, 0..count), kind: linkage.kind, row: vec![0.0; count] })?
+            run(space, &clusters, Means { columns: Columns::of(points, 0..space.len()), kind: linkage.kind })?
         }
-        None => run(space, Matrix::new(space, linkage)?)?,
-    };
+        None => run(space, &clusters, Matrix::new(space, linkage, &clusters)?)?,
+    });
+    if is_unsorted {
+        merges.sort_by(|a, b| a.2.total_cmp(&b.2));
+    }
     for (_, _, height) in &mut merges {
         if *height < 0.0 && linkage.is_geometric() {
             return Err(linkage.not_euclidean(space));
@@ -37,29 +47,50 @@ pub fn merge_all(space: &Space, linkage: Linkage) -> Result<Vec<(usize, usize, f
     Ok(merges)
 }
 
-fn run(space: &Space, mut entries: impl Entries) -> Result<Vec<(usize, usize, f64)>> {
-    let count = space.len();
-    let (mut sizes, mut row) = (vec![1.0; count], vec![0.0; count]);
-    let (mut partner, mut bound): (Vec<usize>, Vec<f64>) =
-        (0..count).map(|slot| entries.least_after(slot, &sizes)).unzip();
+fn run(space: &Space, clusters: &[Cluster], mut entries: impl Entries) -> Result<Vec<Merge>> {
+    let count = clusters.len();
+    let (mut first, mut sizes): (Vec<usize>, Vec<f64>) =
+        clusters.iter().map(|cluster| (cluster[0].0, cluster.len() as f64)).unzip();
+    let (mut partner, mut bound): (Vec<usize>, Vec<f64>) = (0..count)
+        .into_par_iter()
+        .with_max_len(64)
+        .map_init(|| vec![0.0; count], |row, slot| entries.least_after(slot, &sizes, row))
+        .unzip();
     // The rounds in which each slot's bound was found, and in which its cluster last changed.
     let (mut found, mut changed) = (vec![0; count], vec![0; count]);
-    let mut merges = Vec::with_capacity(count);
+    let (mut merges, mut row) = (Vec::with_capacity(count), vec![0.0; count]);
     while merges.len() + 1 < count {
         let round = merges.len() + 1;
         let (a, height) = least(&bound);
         let b = partner[a];
-        if changed[b] <= found[a] {
+        if b != a && changed[b] <= found[a] {
             space.hand.watch.tick(round, count)?;
-            merges.push((a, b, height));
+            merges.push((first[a], first[b], height));
             entries.merge(a, b, &sizes, &mut row[..a]);
             (sizes[a], sizes[b], bound[b], changed[a], changed[b]) =
                 (sizes[a] + sizes[b], 0.0, f64::INFINITY, round, round);
             tighten(&row[..a], a, round, &mut bound, &mut partner, &mut found);
         }
-        ((partner[a], bound[a]), found[a]) = (entries.least_after(a, &sizes), merges.len());
+        ((partner[a], bound[a]), found[a]) = (entries.least_after(a, &sizes, &mut row), merges.len());
+        // Every scan pays for the dead slots too.
+        if (count - merges.len()) * 5 < sizes.len() * 4 {
+            let living: Vec<usize> = (0..sizes.len()).filter(|slot| sizes[*slot] > 0.0).collect();
+            // A slot that is its own partner is stale.
+            partner = living
+                .iter()
+                .enumerate()
+                .map(|(own, slot)| living.binary_search(&partner[*slot]).unwrap_or(own))
+                .collect();
+            [first, found, changed] = [&first, &found, &changed].map(|values| picked(values, &living));
+            [sizes, bound] = [&sizes, &bound].map(|values| picked(values, &living));
+            entries.keep(&living);
+        }
     }
     Ok(merges)
+}
+
+fn picked<T: Copy>(values: &[T], slots: &[usize]) -> Vec<T> {
+    slots.iter().map(|slot| values[*slot]).collect()
 }
 
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
@@ -99,14 +130,17 @@ struct Matrix {
 }
 
 impl Matrix {
-    fn new(space: &Space, linkage: Linkage) -> Result<Self> {
-        let count = space.len();
-        let starts: Vec<usize> = (0..=count).map(|a| a * count - a * (a + 1) / 2).collect();
+    fn starts(count: usize) -> Vec<usize> {
+        (0..=count).map(|a| a * count - a * (a + 1) / 2).collect()
+    }
+
+    fn new(space: &Space, linkage: Linkage, clusters: &[Cluster]) -> Result<Self> {
+        let (count, starts) = (clusters.len(), Self::starts(clusters.len()));
         let mut cells = vec![0.0; starts[count]];
-        let (rows, mut rest) = (Rows::new(space, (0..count).collect()), cells.as_mut_slice());
+        let (rows, mut rest) = (Clusters::new(space, linkage.kind, clusters), cells.as_mut_slice());
         let slices: Vec<&mut [f64]> = (0..count).filter_map(|a| rest.split_off_mut(..count - a - 1)).collect();
-        slices.into_par_iter().enumerate().try_for_each(|(a, row)| {
-            rows.fill(a, a + 1, row);
+        slices.into_par_iter().enumerate().try_for_each_init(Default::default, |buffers, (a, row)| {
+            rows.fill(a, row, buffers);
             match linkage.kind {
                 Kind::Ward => row.iter_mut().for_each(|cell| *cell *= *cell / 2.0),
                 Kind::Centroid | Kind::Median => row.iter_mut().for_each(|cell| *cell *= *cell),
@@ -125,7 +159,7 @@ impl Matrix {
 }
 
 impl Entries for Matrix {
-    fn least_after(&mut self, slot: usize, _: &[f64]) -> (usize, f64) {
+    fn least_after(&self, slot: usize, _: &[f64], _: &mut [f64]) -> (usize, f64) {
         let (offset, entry) = least(&self.cells[self.starts[slot]..self.starts[slot + 1]]);
         ((slot + 1 + offset).min(self.starts.len() - 2), entry)
     }
@@ -145,13 +179,23 @@ impl Entries for Matrix {
             }
         }
     }
+
+    fn keep(&mut self, slots: &[usize]) {
+        let mut next = 0;
+        for (position, a) in slots.iter().enumerate() {
+            for b in &slots[position + 1..] {
+                self.cells[next] = self.cells[self.index(*a, *b)];
+                next += 1;
+            }
+        }
+        (self.starts, self.living) = (Self::starts(slots.len()), (0..slots.len()).collect());
+    }
 }
 
 /// Cluster centers, from which centroid, median and Ward entries follow with no matrix. A dead slot lies at infinity.
 struct Means {
     columns: Columns,
     kind: Kind,
-    row: Vec<f64>,
 }
 
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
@@ -163,8 +207,8 @@ fn entries_from(columns: &Columns, ward_size: Option<f64>, slot: usize, start: u
 }
 
 impl Entries for Means {
-    fn least_after(&mut self, slot: usize, sizes: &[f64]) -> (usize, f64) {
-        let row = &mut self.row[slot + 1..];
+    fn least_after(&self, slot: usize, sizes: &[f64], row: &mut [f64]) -> (usize, f64) {
+        let row = &mut row[slot + 1..sizes.len()];
         entries_from(&self.columns, (self.kind == Kind::Ward).then_some(sizes[slot]), slot, slot + 1, sizes, row);
         let (offset, entry) = least(row);
         ((slot + 1 + offset).min(sizes.len() - 1), entry)
@@ -176,5 +220,9 @@ impl Entries for Means {
             (column[a], column[b]) = (column[a] + (column[b] - column[a]) * share, f64::INFINITY);
         }
         entries_from(&self.columns, (self.kind == Kind::Ward).then_some(sizes[a] + sizes[b]), a, 0, sizes, row);
+    }
+
+    fn keep(&mut self, slots: &[usize]) {
+        self.columns.0.iter_mut().for_each(|column| *column = picked(column, slots));
     }
 }

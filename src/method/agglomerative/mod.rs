@@ -4,6 +4,7 @@ mod kernel;
 mod linkage;
 mod merging;
 mod mistakes;
+mod pairing;
 mod queries;
 mod recipes;
 mod scenes;
@@ -86,7 +87,12 @@ impl Agglomerative {
     /// The matrix cell for two clusters that stand at the same time.
     fn link(&self, a: usize, b: usize) -> Number {
         let mut links = self.links.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-        let defined = || self.linkage.defined::<f64>(&self.tree.space, &self.weighted(a), &self.weighted(b)).number();
+        let defined = || {
+            let (space, [x, y]) = (&self.tree.space, [a, b].map(|node| self.weighted(node)));
+            pairing::entry(space, self.linkage.kind, &x, &y)
+                .unwrap_or_else(|| self.linkage.defined(space, &x, &y))
+                .number()
+        };
         links.entry((a.max(b), a.min(b))).or_insert_with(defined).clone()
     }
 

@@ -48,7 +48,7 @@ fn squares(columns: &Columns, place: &[f64], out: &mut [f64]) {
 }
 
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-fn shorten(row: &[f64], point: usize, reach: &mut [f64], via: &mut [usize]) {
+pub fn shorten(row: &[f64], point: usize, reach: &mut [f64], via: &mut [usize]) {
     for (length, reach, via) in itertools::izip!(row, reach, via) {
         if *length < *reach {
             (*reach, *via) = (*length, point);

@@ -9,6 +9,7 @@ use std::path::Path;
 
 /// How many rows decide the separator and the shape of the table.
 pub(super) const SAMPLE: usize = 200;
+const PARALLEL_BYTES: usize = 1 << 18;
 
 #[derive(Default)]
 pub struct Sheet {
@@ -36,7 +37,29 @@ impl Sheet {
         let found = [true, false].iter().find_map(|numeric| trials.iter().find(|(_, sheet)| fits(sheet, *numeric)));
         let separator =
             found.filter(|_| !is_column || trials[0].1.height() == 1).map_or(b',', |(separator, _)| *separator);
-        Self::split(&text, separator, usize::MAX).settled(separator == b';')
+        Self::split_in_halves(&text, separator).settled(separator == b';')
+    }
+
+    fn split_in_halves(text: &str, separator: u8) -> Self {
+        // Only inside quotes can a line break be part of a cell.
+        let middle = (text.len() > PARALLEL_BYTES).then(|| text.ceil_char_boundary(text.len() / 2));
+        let Some(end) = middle
+            .and_then(|middle| Some(middle + text[middle..].find('\n')? + 1))
+            .filter(|end| !text[*end..].contains('"'))
+        else {
+            return Self::split(text, separator, usize::MAX);
+        };
+        let (before, after) = text.split_at(end);
+        let count_lines = || before.bytes().filter(|byte| *byte == b'\n').count() as u32;
+        let ((mut sheet, lines), rest) = rayon::join(
+            || (Self::split(before, separator, usize::MAX), count_lines()),
+            || Self::split(after, separator, usize::MAX),
+        );
+        let (bytes, cells) = (sheet.text.len() as u32, sheet.cells.len() as u32);
+        sheet.text += &rest.text;
+        sheet.cells.extend(rest.cells.iter().map(|cell| cell.start + bytes..cell.end + bytes));
+        sheet.rows.extend(rest.rows.iter().map(|(first, number)| (first + cells, number + lines)));
+        sheet
     }
 
     fn split(text: &str, separator: u8, most: usize) -> Self {
@@ -123,7 +146,13 @@ impl Sheet {
         let first = self.cells.len();
         for cell in cells {
             let start = self.text.len() as u32;
-            self.text += cell.as_ref().trim().trim_matches('"');
+            let cell = cell.as_ref();
+            let is_bare = |byte: Option<u8>| byte.is_some_and(|byte| byte.is_ascii_graphic() && byte != b'"');
+            self.text += if is_bare(cell.bytes().next()) && is_bare(cell.bytes().next_back()) {
+                cell
+            } else {
+                cell.trim().trim_matches('"')
+            };
             self.cells.push(start..self.text.len() as u32);
         }
         while self.cells.len() > first && self.cells.last().is_some_and(Range::is_empty) {

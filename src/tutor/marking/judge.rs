@@ -31,6 +31,8 @@ pub(super) struct Judge<'a> {
     /// With the slips and the choices, but not the numbers written short: a student may go on from more digits.
     slipped: Hand,
     /// With every entry.
+    entered: Hand,
+    /// The run of `entered`. It may lack entries that only shorten its own values, until a verdict needs them.
     student: Solver,
     /// The true run under each rule that has been tried on this branch.
     under_rules: Vec<(&'static Rule, Solver)>,
@@ -50,6 +52,7 @@ impl<'a> Judge<'a> {
             truth,
             rounded: start.clone(),
             slipped: start.clone(),
+            entered: start.clone(),
             under_rules: vec![],
             true_claims: vec![],
             has_slipped: false,
@@ -77,6 +80,7 @@ impl<'a> Judge<'a> {
         let order = judged.iter().map(|(position, _)| *position).collect();
         let lines = judged.into_iter().sorted_by_key(|(position, _)| *position).map(|(_, line)| line).collect();
         let remarks = self.squared_rounds.values().contains(&true).then(|| SQUARES.into()).into_iter().collect();
+        self.catch_up();
         Ok(Marking { lines, order, truth: self.truth, student: self.student, remarks })
     }
 
@@ -126,7 +130,7 @@ impl<'a> Judge<'a> {
     }
 
     fn judge(&mut self, claim: Claim, renumbering: &Renumbering) -> Result<Judgement> {
-        let mut hand = self.student.hand().clone();
+        let mut hand = self.entered.clone();
         let (verdict, causes) = self.verdict(&claim, &mut hand)?;
         let own = self.outcome(&claim.query)?;
         let truth = self.truth.evaluate(&claim.query).unwrap_or_else(|_| own.clone());
@@ -142,7 +146,7 @@ impl<'a> Judge<'a> {
 
         if verdict <= Verdict::Rounding {
             let on_rounded = if verdict.is_true() { truth.clone() } else { self.on(&self.rounded, &claim, &truth) };
-            self.rounded = self.rounded.clone().entering(claim.entries(data, &on_rounded));
+            self.rounded = std::mem::take(&mut self.rounded).entering(claim.entries(data, &on_rounded));
         }
         let entries = claim.entries(data, &own);
         if verdict >= Verdict::Convention || claim.typed.is_whole() {
@@ -154,8 +158,10 @@ impl<'a> Judge<'a> {
             self.slipped = self.slipped.clone().entering(entries.iter().filter(|entry| !is_short(entry)).cloned());
         }
         if !entries.is_empty() && self.truth.trace.space.is_exact() {
-            self.student = Solver::new(self.spec, self.student.hand().clone().entering(entries))
-                .unwrap_or_else(|_| self.student.clone());
+            self.entered = std::mem::take(&mut self.entered).entering(entries);
+            if !claim.fits(data, &own) {
+                self.catch_up();
+            }
         }
         match verdict {
             Verdict::Right | Verdict::Tie => self.true_claims.push(claim.clone()),
@@ -190,15 +196,16 @@ impl<'a> Judge<'a> {
         if !self.truth.trace.space.is_exact() {
             return Ok((Verdict::Wrong, vec![]));
         }
+        self.catch_up();
         if let Some(branch) = self.branch_for(claim, self.truth.clone(), Reach::AnyBranch) {
             self.rounded = self.rounded.clone().on_branch_of(branch.hand());
-            self.follow(&branch)?;
+            self.follow(&branch);
             (self.truth, self.under_rules) = (branch, vec![]);
             return Ok((Verdict::Tie, vec![]));
         }
         if let Some(branch) = self.with_rounding(claim, &self.rounded) {
             self.rounded = self.rounded.clone().on_branch_of(branch.hand());
-            self.follow(&branch)?;
+            self.follow(&branch);
             return Ok((Verdict::Rounding, vec![]));
         }
         let has_left = self.has_slipped || !self.conventions.is_empty();
@@ -206,7 +213,7 @@ impl<'a> Judge<'a> {
         let carries = |hand: &Hand| self.with_rounding(claim, hand);
         let carried = [self.student.hand(), &slipped].into_iter().filter(|_| has_left).find_map(carries);
         if let Some(branch) = carried {
-            self.follow(&branch)?;
+            self.follow(&branch);
             let carried = (Verdict::Carried, vec![]);
             return Ok(if self.has_slipped { carried } else { (Verdict::Convention, self.conventions.clone()) });
         }
@@ -232,9 +239,15 @@ impl<'a> Judge<'a> {
         Ok((verdict, causes.into_iter().map(|(rule, _)| rule).unique_by(|rule| rule.id).collect()))
     }
 
-    fn follow(&mut self, branch: &Solver) -> Result<()> {
-        self.student = Solver::new(self.spec, self.student.hand().clone().on_branch_of(branch.hand()))?;
-        Ok(())
+    fn follow(&mut self, branch: &Solver) {
+        self.entered = self.entered.clone().on_branch_of(branch.hand());
+        self.catch_up();
+    }
+
+    fn catch_up(&mut self) {
+        if !self.student.hand().has_the_entries_of(&self.entered) {
+            self.student = Solver::new(self.spec, self.entered.clone()).unwrap_or_else(|_| self.student.clone());
+        }
     }
 
     /// Tries a hand as it is, then keeping the values that were not entered to one, two or three places.
