@@ -36,6 +36,8 @@ pub enum Role {
     Strong,
     /// Borders, axes and cells not worked out yet.
     Faint,
+    /// Reasons and help beside the main text.
+    Aside,
     /// Keys, links and whatever is in play.
     Accent,
     Selected,
@@ -72,19 +74,20 @@ impl Theme {
 
     pub fn style(self, role: Role) -> Style {
         const CLUSTERS: [(Color, u8, u8); 6] = [
-            (Color::Cyan, 25, 81),
+            (Color::LightBlue, 25, 81),
             (Color::Magenta, 126, 213),
             (Color::Green, 22, 120),
             (Color::Red, 160, 209),
             (Color::Yellow, 94, 227),
-            (Color::LightBlue, 55, 147),
+            (Color::Cyan, 55, 147),
         ];
         let text = self.color(Color::Reset, 16, 231);
         match role {
             Role::Text => text,
             Role::Strong => text.add_modifier(Modifier::BOLD),
             Role::Faint => self.color(Color::DarkGray, 241, 248),
-            Role::Accent => self.color(Color::Cyan, 25, 81).add_modifier(Modifier::BOLD),
+            Role::Aside => self.color(Color::LightBlue, 25, 81),
+            Role::Accent => self.style(Role::Aside).add_modifier(Modifier::BOLD),
             Role::Selected => text.add_modifier(Modifier::REVERSED),
             Role::Good => self.color(Color::Green, 22, 120).add_modifier(Modifier::BOLD),
             Role::Bad => self.color(Color::LightRed, 160, 203).add_modifier(Modifier::BOLD),

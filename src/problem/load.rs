@@ -82,6 +82,8 @@ fn syntax_fault(error: &toml::de::Error, source: &str) -> Fault {
             "replace the long minus with a hyphen (-), or put the number in quotes"
         }
         line if line.contains('\u{a0}') => "replace the no-break space with an ordinary one",
+        line if line.trim_end().contains('\r') => "save the file again with Windows or Unix line endings",
+        line if line.starts_with("```") => "remove the lines of backticks around the text",
         line if line.contains('\\') => "write a backslash twice, or put the text in single quotes",
         _ => "words and fractions go in quotes, lists in [brackets] with commas, and each key comes once",
     };

@@ -148,8 +148,23 @@ fn tables_are_read_as_people_save_them() {
     assert_eq!(described(&table(clean.as_bytes(), &["y"]).unwrap().data), "points ÉBC [2, 4.25, 6]");
     let matrix = table(b",A,B,C\nA,0,2,6\nB,2,0,5\nC,6,5,0\n", &[]).unwrap();
     assert!(matrix.data.key() == "distances" && !matrix.notes.is_empty());
+    assert_eq!(
+        described(&table(b",ba,fi,mi\nBari,0,2,6\nFirenze,2,0,5\nMilano,6,5,0\n", &[]).unwrap().data),
+        "distances BariFirenzeMilano [[0], [2, 0], [6, 5, 0]]"
+    );
+    assert!(table(b"name,x,y\n", &[]).unwrap_err().message.contains("no rows"));
     let message = table(b"x,height\n1,2\n3,\n5,6\n", &[]).unwrap_err().located();
     assert!(message.contains("row 3") && message.contains("height"), "{message}");
+}
+
+#[test]
+fn a_large_table_names_its_bad_row() {
+    let rows = |bad: usize| {
+        (1..40_000).map(move |row| if row == bad { "7.5,?\r\n".into() } else { format!("{row}.5,{}\r\n", row % 7) })
+    };
+    let file = |bad: usize| format!("x,y\r\n\r\n{}", rows(bad).collect::<String>());
+    assert_eq!(table(file(0).as_bytes(), &[]).unwrap().data.len(), 39_999);
+    assert!(table(file(30_000).as_bytes(), &[]).unwrap_err().message.contains("row 30002, column y"));
 }
 
 #[test]

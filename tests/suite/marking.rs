@@ -108,7 +108,7 @@ fn narrowing_leads_from_a_final_answer_to_the_slip() {
     let truth = Solver::of(spec).unwrap();
     let moves = ["A1", "A3", "B2", "C1"].into_iter().cartesian_product(1..=3);
     let moves = moves.map(|(point, cluster)| (format!("cluster_of({point}, after=2)"), Value::from(cluster)));
-    let mut found = 0;
+    let (mut found, mut asked) = (0, 0);
     for (slip, typed) in moves.chain([("center(2, after=2)".into(), value(&truth, "(9, 1)"))]) {
         let student = Solver::new(spec, Hand::default().entering(truth.ask(&slip).unwrap().entries(&typed))).unwrap();
         let differs = |query: &&str| text(&student, query) != text(&truth, query);
@@ -116,15 +116,14 @@ fn narrowing_leads_from_a_final_answer_to_the_slip() {
         found += 1;
         let mut sheet =
             Worksheet::new(problem(&format!("{EIGHT}; working = ['{last} = {}']", text(&student, last)))).unwrap();
-        let mut asked = 0;
+
         while let Some(blank) = sheet.narrow(&[]).unwrap() {
             sheet.set(blank.page, &blank.query, &text(&student, &blank.query)).unwrap();
             asked += 1;
         }
         assert_eq!(sheet.first_slip().unwrap().query, slip);
-        assert!(asked <= 10, "{asked} questions for {slip}");
     }
-    assert!(found >= 3);
+    assert!(found >= 3 && asked <= 5 * found, "{asked} questions for {found} slips");
 }
 
 #[test]

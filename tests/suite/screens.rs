@@ -180,7 +180,7 @@ fn a_typed_problem_is_checked_and_its_slip_narrowed_down() {
     expect(driver.screen(), "»x«");
     assert_snapshot!("entry", driver.press("Backspace Backspace 4) Tab A Space B"));
     assert_snapshot!("narrowing", driver.press("Enter ↓ ↓ ↓ ↓ ↓ (4.5,3.5) Ctrl-K"));
-    expect(driver.press("1 Enter"), "What do you have for this cell?");
+    expect(driver.press("1 Enter"), "It should be 2");
     expect(driver.press("Esc"), "Go on with my last");
     expect(driver.press("2"), "(4.5,3.5)");
 }

@@ -95,7 +95,13 @@ pub fn split_all<T: Scalar>(space: &Space, chooser: &mut Chooser) -> Result<Vec<
         splits.push(Split { splinter, stayer: halves[1][0], diameter: cluster.diameter.number(), height });
         for half in halves.into_iter().filter(|half| half.len() > 1) {
             let at = clusters.partition_point(|cluster| cluster.members[0] < half[0]);
-            clusters.insert(at, Cluster::of(space, half)?);
+            // Equal points leave one at a time, and measuring the rest again each time would take cubic time.
+            let zeros = |members: Vec<usize>| Cluster {
+                totals: vec![T::count(0); members.len()],
+                members,
+                diameter: T::count(0),
+            };
+            clusters.insert(at, if cluster.diameter == T::count(0) { zeros(half) } else { Cluster::of(space, half)? });
         }
     }
     Ok(splits)

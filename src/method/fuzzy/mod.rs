@@ -4,7 +4,7 @@ mod recipes;
 
 use super::centered::{self, center_address};
 use super::run::Run;
-use super::soft::{Component, Model, Soft, weighted_mean};
+use super::soft::{self, Component, Model, Soft, weighted_mean};
 use super::{Method, kmeans};
 use crate::data::{CENTERS, K, MAX_ITERATIONS, Setting, Settings, Value};
 use crate::fault::{Blame, Fault, Result, refuse};
@@ -58,7 +58,7 @@ fn start(space: &Space, settings: &Settings) -> Result<Box<dyn Run>> {
     let model = Fuzzy { power: Number::whole(1) / (m.clone() - Number::whole(1)), m };
     let given = settings.read(&MEMBERSHIPS, |value| memberships(space, value))?;
     let bare = |center: Vec<Number>| Component { center, shape: vec![] };
-    let start = match (centered::given_centers(space, settings)?, &given) {
+    let start = match (soft::starting_centers(space, settings, given.is_none())?, &given) {
         (Some(centers), None) => centers.into_iter().map(bare).collect(),
         (None, Some(rows)) => {
             centered::check_count(rows[0].len(), settings).on("memberships")?;
@@ -71,7 +71,7 @@ fn start(space: &Space, settings: &Settings) -> Result<Box<dyn Run>> {
         }
         _ => {
             return Err(Fault::new("fuzzy c-means needs one start")
-                .help("give either `centers` or `memberships`")
+                .help("give `centers`, `memberships` or `k`")
                 .on("method"));
         }
     };

@@ -3,9 +3,8 @@
 mod gaussian;
 mod queries;
 
-use super::centered;
 use super::run::Run;
-use super::soft::{Component, Model, Soft, weighted_mean};
+use super::soft::{self, Component, Model, Soft, weighted_mean};
 use super::{Draft, Method, Recipe};
 use crate::data::{CENTERS, Data, K, MAX_ITERATIONS, Setting, Settings, Value};
 use crate::fault::{Fault, Result, refuse};
@@ -81,8 +80,9 @@ fn start(space: &Space, settings: &Settings) -> Result<Box<dyn Run>> {
     if !space.metric.is_euclidean() || points.dimensions > DIMENSION_LIMIT {
         refuse!("a Gaussian mixture measures by its own densities, in at most {DIMENSION_LIMIT} dimensions"; "remove `metric`, or use fewer columns");
     }
-    let missing = || Fault::new("a Gaussian mixture needs its starting means").help("give `centers`").on("method");
-    let centers = centered::given_centers(space, settings)?.ok_or_else(missing)?;
+    let missing =
+        || Fault::new("a Gaussian mixture needs its starting means").help("give `centers`, or `k`").on("method");
+    let centers = soft::starting_centers(space, settings, true)?.ok_or_else(missing)?;
     let (k, dimensions) = (centers.len(), points.dimensions);
     let one_each = |value: &Value| {
         if value.items()?.len() == k { Ok(()) } else { refuse!("there are {k} components"; "give one for each") }

@@ -117,13 +117,15 @@ impl Hierarchy {
         let lowest = next.reduce(|a, b| if self.below(b, a) { b } else { a });
         let (at_least, under) = if self.space.is_similarity() { ("≥", ">") } else { ("≤", "<") };
         let count = counted(clusters, "cluster");
+        // Roots are hard to compare by eye.
+        let plain = |height: &Number| if height.brief().contains('√') { height.decimal() } else { height.brief() };
         let (line, sentence) = match (highest, lowest) {
             (Some(low), Some(high)) if self.below(low, high) => (
                 Some(Number::mean([low.clone(), high.clone()])),
                 format!(
                     "A cut at any height h with {} {at_least} h {under} {} leaves {count}.",
-                    low.brief(),
-                    high.brief()
+                    plain(low),
+                    plain(high)
                 ),
             ),
             (Some(_), Some(_)) => (
@@ -132,10 +134,10 @@ impl Hierarchy {
                     "No horizontal line leaves {count}, because heights tie or turn back. These are the clusters at that stage."
                 ),
             ),
-            (Some(low), None) => (Some(low.clone()), format!("A cut at the top, {}, leaves {count}.", low.brief())),
+            (Some(low), None) => (Some(low.clone()), format!("A cut at the top, {}, leaves {count}.", plain(low))),
             (None, Some(high)) => (
                 Some(Number::mean([high.clone(), Number::approximate(self.foot())])),
-                format!("A cut below the first merge, at {}, leaves every point alone: {count}.", high.brief()),
+                format!("A cut below the first merge, at {}, leaves every point alone: {count}.", plain(high)),
             ),
             (None, None) => (None, "One point is one cluster.".into()),
         };

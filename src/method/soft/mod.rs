@@ -2,11 +2,12 @@
 
 mod scenes;
 
-use super::centered::{ASSIGN, Centered, STOP, UPDATE, center_address, cluster_address, round_asked};
+use super::centered::{self, ASSIGN, Centered, STOP, UPDATE, center_address, cluster_address, round_asked};
+use super::kmeans::seeding::Seeding;
 use super::measures::partition::{Clustering, in_number_type};
 use super::run::{Pages, Run};
 use super::{Call, Function, Numbering, Reading};
-use crate::data::{Partition, Value};
+use crate::data::{CENTERS, K, Partition, Settings, Value};
 use crate::fault::Result;
 use crate::metric::{Space, squared_distance};
 use crate::number::{Number, Scalar};
@@ -283,4 +284,15 @@ impl<M: Model> Run for Soft<M> {
     fn centered(&self) -> Option<&dyn Centered> {
         Some(self)
     }
+}
+
+/// The given centers or else, if `may_seed` and there is a `k`, those that k-means++ draws with seed 0.
+pub fn starting_centers(space: &Space, settings: &Settings, may_seed: bool) -> Result<Option<Vec<Vec<Number>>>> {
+    if settings.get(&CENTERS).is_some() || !may_seed {
+        return centered::given_centers(space, settings);
+    }
+    let Some(k) = settings.count(&K, 1, space.len().min(centered::CLUSTER_LIMIT))? else { return Ok(None) };
+    let centers = Seeding::spread_out(space, k, 0).centers(space);
+    centered::check_count(centers.len(), settings)?;
+    Ok(Some(centers))
 }

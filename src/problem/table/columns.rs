@@ -80,6 +80,9 @@ pub fn read_points(sheet: &Sheet, picked: &[String], wants_records: bool) -> Res
     if reader.layout.body.len() > POINT_LIMIT {
         refuse!("the table has {} rows, and the limit is {POINT_LIMIT}", reader.layout.body.len(); "use a sample");
     }
+    if !sheet.is_typed && reader.layout.body.len() == 1 && !reader.layout.numeric.contains(&true) {
+        refuse!("the table has headings but no rows under them"; "give a row for each point");
+    }
     let columns = reader.roles(picked, wants_records)?;
     let with_role = |role: Role| columns.iter().positions(move |column| column.role == role);
     let used: Vec<usize> = if picked.is_empty() {

@@ -4,7 +4,7 @@ use super::sheet::{Sheet, is_missing, is_number};
 use crate::data::{Data, Value};
 use crate::fault::{Fault, Result, refuse};
 use crate::number::{Number, Scalar};
-use crate::words::printable;
+use crate::words::{folded, printable};
 use itertools::Itertools;
 
 /// Larger matrices are better given as points.
@@ -73,6 +73,11 @@ fn shape(sheet: &Sheet) -> Shape {
             || (is_named && (across[1] == down[0] || across.len() == widest + 1 && across.last() != down.last())))
     {
         across.remove(0);
+    }
+    // Column headings may be the rows' names shortened, or in another case.
+    let is_short_for = |(short, name): (&String, &String)| folded(name).starts_with(&folded(short));
+    if across.len() == down.len() && across.iter().zip(&down).all(is_short_for) {
+        across.clone_from(&down);
     }
     let is_headed_twice = is_named && across.iter().filter(|name| down.contains(name)).count() + 1 >= down.len().max(3);
     let (leading, trailing) =

@@ -41,9 +41,15 @@ impl Player {
         }
         let scenes = in_hand.as_ref().map_or(&self.scenes, |(_, scenes)| scenes);
         if !self.is_comparing() {
-            let (scene, words) = instead.unwrap_or_else(|| (&scenes[0], self.words(view, &scenes[0], is_large)));
+            let is_plain = instead.is_none() && !is_large && self.cut.is_none();
+            let (scene, mut words) = instead.unwrap_or_else(|| (&scenes[0], self.words(view, &scenes[0], is_large)));
             let floor = if is_large { 3 } else { (view.area.height / 5).clamp(4, 8) };
             let rows = self.rows_for(view, scene, words.height(), floor, is_large);
+            let rows =
+                if is_large { rows } else { rows.max(view.area.height.saturating_sub(self.useful_height(scene))) };
+            if is_plain {
+                self.recall(view, &mut words, rows);
+            }
             return self.side(view, scene, words, rows, is_large);
         }
         // Number lines are easiest to compare one above the other.
@@ -91,6 +97,31 @@ impl Player {
             page.append(working);
         }
         page
+    }
+
+    /// A number line and a short table gain nothing from more rows.
+    fn useful_height(&self, scene: &Scene) -> u16 {
+        let rows =
+            scene.tables.iter().map(|table| table.rows.len() + 3).sum::<usize>().max(self.problem.spec.data.len() + 3);
+        match &scene.figure {
+            Some(figure) if !paint::is_strip(figure) => u16::MAX,
+            _ => rows.clamp(10, 1000) as u16 + 8,
+        }
+    }
+
+    /// Fills spare rows with the steps before.
+    fn recall(&self, view: &View, words: &mut Page, rows: u16) {
+        for (index, sentence) in self.trail.iter().enumerate() {
+            let mut earlier = Page::new(view);
+            if index == 0 {
+                earlier.gap();
+            }
+            earlier.led(&format!("{:>3}  ", self.step - index), Role::Faint, sentence, Role::Faint);
+            if words.height() + earlier.height() + 1 > rows.into() {
+                break;
+            }
+            words.append(earlier);
+        }
     }
 
     fn rows_for(&self, view: &View, scene: &Scene, wanted: usize, floor: u16, is_large: bool) -> u16 {

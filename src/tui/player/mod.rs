@@ -18,11 +18,17 @@ use crate::trace::{Figure, Hand, Pace, Scene, Timeline};
 use std::sync::Arc;
 use whatif::WhatIf;
 
+/// How many earlier steps a tall terminal recalls, on problems of how many points.
+const TRAIL: usize = 6;
+const TRAIL_POINTS: usize = 12;
+
 pub struct Player {
     pub problem: Arc<Problem>,
     /// The run, then the one it is compared with, if any.
     pub stories: Vec<Story>,
     pub scenes: Vec<Scene>,
+    /// The sentences of the steps just before, the latest first.
+    trail: Vec<String>,
     pub step: usize,
     pub stage: Stage,
     /// Into how many clusters the dendrogram is cut, while it is.
@@ -51,7 +57,8 @@ impl Player {
             Arc::make_mut(&mut problem).change(story.spec.clone());
         }
         let (stage, what_if) = Default::default();
-        let mut player = Self { problem, stories: vec![story], scenes: vec![], step, stage, cut: None, what_if };
+        let mut player =
+            Self { problem, stories: vec![story], scenes: vec![], trail: vec![], step, stage, cut: None, what_if };
         player.go(step, context)?;
         Ok(player)
     }
@@ -90,6 +97,11 @@ impl Player {
             cut.and_then(|clusters| story.cut(clusters)).unwrap_or_else(|| story.scene(step.min(story.timeline.last())))
         };
         self.scenes = context.wait(|_| Ok(stories.iter().map(scene).collect()))?;
+        let earlier = (0..step)
+            .rev()
+            .take(TRAIL)
+            .filter(|_| self.problem.spec.data.len() <= TRAIL_POINTS && !self.is_comparing());
+        self.trail = earlier.map(|step| self.story().scene(step).sentence).collect();
         (self.step, self.stage.shift) = (step, [0, 0]);
         Ok(())
     }

@@ -111,7 +111,7 @@ impl Browser {
             (_, Some(problem)) => {
                 page.text(&problem.title, Role::Strong);
                 page.text(&problem.text, Role::Text);
-                page.text(&self.preview.sentence, Role::Cluster(0));
+                page.text(&self.preview.sentence, Role::Aside);
                 let kinds =
                     problem.questions.iter().map(|question| question.kind.name().to_uppercase()).unique().join(", ");
                 page.text(

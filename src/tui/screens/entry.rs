@@ -316,7 +316,7 @@ impl Screen for Entry {
             Row::Setting(setting) => format!("{}. Such as {}", setting.help, setting.example),
         };
         let foot = view.take_bottom(2);
-        view.rows(foot.inner(Margin::new(1, 0)), &view.wrapped(&help, Role::Cluster(0)));
+        view.rows(foot.inner(Margin::new(1, 0)), &view.wrapped(&help, Role::Aside));
         let rows = self.form.rows();
         let above = if self.form.is_typed { 2 } else { 1 };
         let mut page = Page::new(view);

@@ -191,7 +191,7 @@ impl Card {
                         if self.is_revealed { Role::Text } else { role },
                     );
                     if self.is_revealed && !self.posed.reason(option).is_empty() {
-                        page.led(&" ".repeat(paint::width(&lead)), role, &self.posed.reason(option), Role::Cluster(0));
+                        page.led(&" ".repeat(paint::width(&lead)), role, &self.posed.reason(option), Role::Aside);
                     }
                     if self.cursor == Some(option) {
                         page.focus = first..page.height();

@@ -44,9 +44,15 @@ pub fn narrowing_blank(marking: &Marking, empty: &[Query]) -> Option<usize> {
     };
     let suspects = cells.iter().enumerate().filter_map(symptoms).max_set_by_key(|(explains, _)| *explains);
     let showing = |cell: &usize| suspects.iter().filter(|(_, shows)| shows[*cell]).count();
+    // A choice is quicker to give than a distance, and a right one clears the distances behind it.
+    let is_choice =
+        |cell: &usize| cells[*cell].1.numbering() == Numbering::Result || cells[*cell].1.value.all_numbers().is_empty();
     // The wrong entry itself is one more suspect, which no earlier cell shows.
     let imbalance = |cell: &usize| (2 * showing(cell)).abs_diff(suspects.len() + 1);
-    (0..cells.len()).filter(|cell| showing(cell) > 0).min_by_key(imbalance).map(|cell| cells[cell].0)
+    (0..cells.len())
+        .filter(|cell| showing(cell) > 0)
+        .min_by_key(|cell| (imbalance(cell), !is_choice(cell)))
+        .map(|cell| cells[cell].0)
 }
 
 /// Wrong values for a cell: slightly off, far too large and far too small.
