@@ -82,6 +82,7 @@ pub fn run(matches: &ArgMatches) -> Result<Status> {
                 "verdict": judgement.verdict.name(),
                 "expected": json::value(&problem.spec.data, &judgement.expected),
                 "causes": judgement.causes.iter().map(|rule| rule.id).collect::<Vec<_>>(),
+                "all_ties": judgement.all_ties,
                 "explanation": judgement.explanation(&problem.spec.data).join(" "),
             });
             if is_book {

@@ -3,7 +3,7 @@
 use super::{Status, console, option, source, text, texts};
 use crate::export::{Block, Edition, handout, html, markdown, moodle, revision_sheet};
 use crate::fault::{Result, refuse};
-use crate::problem::{ProblemSet, save_text};
+use crate::problem::{ProblemSet, is_table, save_text};
 use crate::store::{Store, default_path};
 use crate::tutor::variant;
 use clap::{ArgMatches, Command, value_parser};
@@ -37,8 +37,13 @@ pub fn run(matches: &ArgMatches) -> Result<Status> {
     let is_out = |path: &Path| {
         out.is_some_and(|out| out.canonicalize().is_ok_and(|out| path.canonicalize().is_ok_and(|path| path == out)))
     };
-    if sets.iter().filter_map(|set| set.path.as_deref()).any(is_out) {
-        refuse!("--out would replace the problem set itself"; "choose another name");
+    if sets.iter().filter_map(|set| set.path.as_deref()).any(is_out)
+        || out.is_some_and(|out| is_table(out) && out.is_file())
+    {
+        refuse!("--out would replace a problem set or a table"; "choose another name");
+    }
+    if text(matches, "to") == Some("moodle") && text(matches, "as") != Some("solutions") {
+        refuse!("a Moodle bank always holds its keys and solutions"; "leave out --as");
     }
     let written = console::with_progress(|_| {
         let versions = versions(matches, &sets)?;

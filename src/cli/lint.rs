@@ -1,7 +1,9 @@
 //! `lint`: every fault in some sets.
 
 use super::{Status, console, json_switch, source, texts};
+use crate::data::EXACT_LIMIT;
 use crate::fault::{Fault, Result};
+use crate::number::Number;
 use crate::problem::course;
 use crate::words::counted;
 use clap::{ArgMatches, Command};
@@ -30,6 +32,26 @@ pub fn run(matches: &ArgMatches) -> Result<Status> {
     }
     let problems = sets.iter().flat_map(|set| &set.problems).collect_vec();
     let questions = counted(problems.iter().map(|problem| problem.questions.len()).sum(), "question");
+    for problem in
+        problems.iter().filter(|problem| problem.spec.data.len() > EXACT_LIMIT && !problem.questions.is_empty())
+    {
+        console::say(&format!(
+            "{} has over {EXACT_LIMIT} points, so its answers were not checked for ties.",
+            problem.id
+        ));
+    }
+    for (problem, question) in
+        problems.iter().flat_map(|problem| problem.questions.iter().map(move |question| (problem, question)))
+    {
+        if !problem.spec.data.is_empty()
+            && question.answer.as_ref().is_some_and(|answer| Number::read(&answer.text).is_ok())
+        {
+            console::say(&format!(
+                "{}, question {}: `answer` is a bare number, which cannot be checked. Give a query, and the number as `key`.",
+                problem.id, question.id
+            ));
+        }
+    }
     if !sets.is_empty() {
         console::say(&format!(
             "{} in {} and {questions}.",

@@ -5,7 +5,7 @@ use crate::export::{self, Block};
 use crate::fault::{Fault, Result, refuse};
 use crate::problem::{course, save_text};
 use crate::store::{Store, Summary, default_path};
-use crate::tutor::{Skill, skills};
+use crate::tutor::Skill;
 use clap::{ArgMatches, Command};
 use serde_json::{Value as Json, json};
 use std::io::IsTerminal;
@@ -36,7 +36,8 @@ pub fn run(matches: &ArgMatches) -> Result<Status> {
     if matches.get_flag("reset") && (matches.get_flag("yes") || confirmed()?) {
         store.reset()?;
     }
-    let (summary, skills) = (store.summary(now)?, skills(course()?));
+    let summary = store.summary(now)?;
+    let skills = summary.skills(course()?);
     if matches.get_flag("json") {
         console::print_json(&as_json(&store, &summary, &skills)?)?;
     } else {

@@ -9,7 +9,7 @@ mod value;
 
 pub use build::DATA_KEYS;
 pub use partition::{Partition, best_pairing};
-pub use settings::{CENTERS, CLUSTERS, K, MAX_ITERATIONS, Setting, Settings, TIES};
+pub use settings::{CENTERS, CLUSTERS, K, MAX_ITERATIONS, Setting, Settings, Shape, TIES};
 pub use value::Value;
 
 use crate::number::{Number, Numbers, Scalar};

@@ -40,6 +40,19 @@ impl Data {
         Ok(self)
     }
 
+    pub fn with_columns(mut self, names: Vec<String>) -> Result<Self> {
+        let count = match &self.content {
+            super::Content::Points(points) => points.dimensions,
+            super::Content::Records(rows) => rows[0].len(),
+            _ => refuse!("only points and records have columns"; "remove `columns`"),
+        };
+        if names.len() != count {
+            refuse!("there are {} names for {count} columns", names.len(); "give one for each");
+        }
+        self.columns = names;
+        Ok(self)
+    }
+
     pub fn given_labels(&self) -> Option<&[String]> {
         (!self.labels.given.is_empty()).then_some(&self.labels.given)
     }
@@ -77,8 +90,12 @@ impl Data {
 
     /// A cluster in a sentence: `{A, B}`.
     pub fn set(&self, members: &[usize]) -> String {
-        let mut names: Vec<String> = members.iter().k_smallest(MEMBERS_SHOWN).map(|point| self.name(*point)).collect();
-        if members.len() > MEMBERS_SHOWN {
+        self.set_of_at_most(members, MEMBERS_SHOWN)
+    }
+
+    pub fn set_of_at_most(&self, members: &[usize], most: usize) -> String {
+        let mut names: Vec<String> = members.iter().k_smallest(most).map(|point| self.name(*point)).collect();
+        if members.len() > most {
             names.truncate(3);
             names.push(format!("… {} points", members.len()));
         }
@@ -97,6 +114,25 @@ impl Data {
         }
         let position: usize = label.strip_prefix(['P', 'p'])?.parse().ok()?;
         (1..=self.len()).contains(&position).then(|| position - 1)
+    }
+
+    /// The points of labels run together, as in `AB` or `P1P2`, or of their numbers alone: `3` or `35` for P3 and P5.
+    pub fn by_shorthand(&self, value: &Value) -> Option<Vec<usize>> {
+        let word = value.word().ok()?;
+        let starts = word.match_indices(char::is_alphabetic).map(|(start, _)| start).chain([word.len()]);
+        let by_number = |number: &str| {
+            let has_it = |point: &usize| self.label(*point).trim_start_matches(char::is_alphabetic) == number;
+            (0..self.len().min(super::EXACT_LIMIT)).filter(has_it).exactly_one().ok()
+        };
+        match value {
+            Value::Name(_) if word.starts_with(char::is_alphabetic) => {
+                starts.tuple_windows().map(|(start, end)| self.by_label(&word[start..end])).collect()
+            }
+            // On a line, a number is a place.
+            _ if self.points().is_some_and(|points| points.dimensions == 1) || word.is_empty() => None,
+            _ if self.len() < 10 => word.chars().map(|digit| by_number(&digit.to_string())).collect(),
+            _ => by_number(&word).map(|point| vec![point]),
+        }
     }
 
     /// Every point that a value could mean: the one so labelled, or else all at that place.
@@ -148,6 +184,12 @@ impl Data {
         let members = |value: &Value| match value {
             Value::Set(items) => items.clone(),
             Value::List(items) if self.candidates(value).is_empty() || items.len() == 1 => items.clone(),
+            Value::Name(_)
+                if self.candidates(value).is_empty()
+                    && let Some(points) = self.by_shorthand(value) =>
+            {
+                points.into_iter().map(Value::Point).collect()
+            }
             one => vec![one.clone()],
         };
         let options: Vec<Vec<(Vec<usize>, Value)>> = values

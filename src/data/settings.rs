@@ -18,6 +18,26 @@ pub struct Setting {
     pub example: &'static str,
     /// How a problem's statement gives it, with `{}` for the value. Empty for `name = value`.
     pub phrase: &'static str,
+    pub shape: Shape,
+    /// Another setting and its choice, without which this one has no effect.
+    pub needs: Option<[&'static str; 2]>,
+    /// Whether leaving it out is anything other than its first choice.
+    pub is_open: bool,
+}
+
+/// How a setting's value relates to the points.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Shape {
+    Plain,
+    Place,
+    /// Coordinates, or the labels of points.
+    Places,
+    Points,
+    Groups,
+    /// A row for each point.
+    Rows,
+    /// A word for each point.
+    Classes,
 }
 
 const STARTS: &[&str] = &["centers", "clusters", "k", "init", "medoids", "memberships"];
@@ -29,15 +49,18 @@ pub static K: Setting = Setting::new("k", "The number of clusters; for k-NN, of 
 pub static CENTERS: Setting = Setting::new("centers", "The starting centers, as coordinates or labels")
     .also(&["centres", "centroids", "means"])
     .starting()
+    .shaped(Shape::Places)
     .said("starting centers {}")
     .like("3 10   or   (2,10) (5,8)   or   A B");
 pub static CLUSTERS: Setting = Setting::new("clusters", "A given or starting partition")
     .also(&["partition"])
     .starting()
+    .shaped(Shape::Groups)
     .said("clusters {}")
     .like("{A, B} {C, D}");
 pub static TIES: Setting = Setting::new("ties", "The stated tie rule: the first option, or in K-Means stay put")
     .of(&[&["first", "lowest"], &["stay", "keep"]])
+    .open()
     .said("tie rule “{}”");
 pub static MAX_ITERATIONS: Setting = Setting::new("max_iterations", "Stop after this many iterations (default 300)")
     .also(&["max_iter"])
@@ -49,7 +72,18 @@ impl Setting {
     pub const UNSAID: &str = "-";
 
     pub const fn new(name: &'static str, help: &'static str) -> Self {
-        Self { name, synonyms: &[], help, choices: &[], replaces: &[], example: "", phrase: "" }
+        Self {
+            name,
+            synonyms: &[],
+            help,
+            choices: &[],
+            replaces: &[],
+            example: "",
+            phrase: "",
+            shape: Shape::Plain,
+            needs: None,
+            is_open: false,
+        }
     }
 
     pub const fn also(self, synonyms: &'static [&'static str]) -> Self {
@@ -75,6 +109,18 @@ impl Setting {
 
     pub const fn said(self, phrase: &'static str) -> Self {
         Self { phrase, ..self }
+    }
+
+    pub const fn shaped(self, shape: Shape) -> Self {
+        Self { shape, ..self }
+    }
+
+    pub const fn only_with(self, setting: &'static str, choice: &'static str) -> Self {
+        Self { needs: Some([setting, choice]), ..self }
+    }
+
+    pub const fn open(self) -> Self {
+        Self { is_open: true, ..self }
     }
 
     pub fn answers_to(&self, name: &str) -> bool {

@@ -7,6 +7,7 @@ use crate::trace::{Cell, Rule, Table};
 use crate::tutor::{Posed, Response};
 use crate::words::{counted, letter};
 use pulldown_cmark::{Event, Parser, Tag};
+use std::collections::HashSet;
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,7 +28,7 @@ pub fn handout(title: &str, sets: &[Arc<ProblemSet>], edition: Edition) -> Resul
             blocks.extend((!set.lesson.is_empty()).then(|| Block::Lesson(set.lesson.clone())));
         }
         for problem in &set.problems {
-            let questions = Posed::all(problem)?;
+            let questions: Vec<Posed> = Posed::all(problem)?.into_iter().map(Posed::checked).collect::<Result<_>>()?;
             if edition == Edition::Solutions {
                 blocks.push(Block::Heading(2, problem.title.clone()));
                 blocks.extend(worked(problem, &questions, &mut number)?);
@@ -52,8 +53,9 @@ pub fn handout(title: &str, sets: &[Arc<ProblemSet>], edition: Edition) -> Resul
                 .map(|question| question.marks);
             let rules =
                 "A wrong MCQ answer costs a third of its marks. MSQ and NAT have no penalty and no partial credit.";
+            blocks.insert(1, Block::Text(format!("Name {}    Roll number {}", "_".repeat(30), "_".repeat(14))));
             blocks.insert(
-                1,
+                2,
                 Block::Text(format!("{}, {}. {rules}", counted(number, "question"), counted(marks.sum(), "mark"))),
             );
         }
@@ -86,11 +88,13 @@ fn numbered(posed: &Posed, number: usize, given: &mut (String, usize)) -> Result
     let fresh = super::text(&data[data.len() - 1..]);
     if given.0 == fresh && !fresh.trim().is_empty() {
         data.pop();
+        data.retain(|block| !matches!(block, Block::Text(text) if *text == posed.problem.text.trim()));
         data.push(Block::Text(format!("The data are those of Q{}.", given.1)));
     } else {
         *given = (fresh, number);
     }
-    let options = (question.kind != Kind::Nat).then(|| options(posed));
+    let options =
+        Some(if question.kind == Kind::Nat { Block::Text("Answer __________".into()) } else { options(posed) });
     Ok(Block::Together(
         [Block::Heading(3, heading)].into_iter().chain(data).chain([asking(posed)]).chain(options).collect(),
     ))
@@ -115,7 +119,7 @@ pub(super) fn options(posed: &Posed) -> Block {
 }
 
 /// The key, the reasons and the working. `shown` holds the steps already written for this problem.
-pub(super) fn answer(posed: &Posed, shown: &mut Vec<String>) -> Vec<Block> {
+pub(super) fn answer(posed: &Posed, shown: &mut HashSet<String>) -> Vec<Block> {
     let mut blocks = vec![Block::Heading(4, format!("Answer: {}", posed.key_text()))];
     blocks.extend(Block::paragraph(&posed.question().explanation));
     if let Response::Options(right) = &posed.key {
@@ -129,34 +133,25 @@ pub(super) fn answer(posed: &Posed, shown: &mut Vec<String>) -> Vec<Block> {
     }
     let options =
         (0..posed.values.len()).map(Some).filter(|_| posed.answer.is_none() && posed.question().is_computed());
-    let worked = |option: Option<usize>| {
-        let (story, step) = posed.working(option).ok()?;
-        let lead = option.map(|option| Block::Text(format!("For option {}:", letter(option))));
-        Some(lead.into_iter().chain(solution(&story, step)))
+    let (was_shown, mut has_skipped) = (!shown.is_empty(), false);
+    // The same step gains or loses its figure with where the solution ends, so go by its words.
+    let mut is_new = |step: &Block| {
+        let Block::Together(parts) = step else { return true };
+        let words =
+            super::text(&parts.iter().filter(|part| !matches!(part, Block::Exhibit(..))).cloned().collect::<Vec<_>>());
+        let is_new = shown.insert(words);
+        has_skipped |= !is_new;
+        is_new
     };
-    let steps: Vec<Block> =
-        options.chain(posed.answer.is_some().then_some(None)).filter_map(worked).flatten().collect();
-    let (total, before) = (steps.len(), blocks.len());
-    let (was_shown, is_lead) =
-        (shown.len(), |block: &Block| matches!(block, Block::Text(text) if text.starts_with("For option")));
-    for step in steps {
-        blocks.pop_if(|last| is_lead(last) && is_lead(&step));
-        // The same step gains or loses its figure with where the solution ends, so go by its words.
-        let Block::Together(parts) = &step else {
-            blocks.push(step);
-            continue;
-        };
-        let words = parts.iter().filter(|part| !matches!(part, Block::Exhibit(..))).cloned();
-        let words = super::text(&words.collect::<Vec<_>>());
-        if !shown.contains(&words) {
-            shown.push(words);
-            blocks.push(step);
-        }
+    for option in options.chain(posed.answer.is_some().then_some(None)) {
+        let Ok((story, step)) = posed.working(option) else { continue };
+        let steps: Vec<Block> = solution(&story, step).into_iter().filter(&mut is_new).collect();
+        blocks.extend(
+            option.filter(|_| !steps.is_empty()).map(|option| Block::Text(format!("For option {}:", letter(option)))),
+        );
+        blocks.extend(steps);
     }
-    blocks.pop_if(|last| is_lead(last));
-    if was_shown > 0 && blocks.len() - before < total {
-        blocks.insert(before, Block::Text("Steps already worked above are not repeated.".into()));
-    }
+    blocks.extend((was_shown && has_skipped).then(|| Block::Text("Steps worked above are not repeated.".into())));
     blocks
 }
 

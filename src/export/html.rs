@@ -16,7 +16,7 @@ pub fn html(blocks: &[Block]) -> String {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                title { (title.map_or("", String::as_str)) }
+                title { (title.and_then(|title| title.split(", variant").next()).unwrap_or_default()) }
                 style { (PreEscaped(include_str!("page.css"))) }
             }
             body { (fragment(blocks, &mut |figure| svg(figure))) }

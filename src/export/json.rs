@@ -9,7 +9,9 @@ use crate::trace::Table;
 use serde_json::{Value as Json, json};
 
 pub fn number(number: &Number) -> Json {
-    number.as_whole().map_or_else(|| number.float().into(), Json::from)
+    // JSON readers cannot hold a number past the range of a float.
+    let float = || if number.float().is_finite() { number.float().into() } else { number.text().into() };
+    number.as_whole().map_or_else(float, Json::from)
 }
 
 pub fn value(data: &Data, own: &Value) -> Json {

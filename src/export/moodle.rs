@@ -3,7 +3,7 @@
 use super::handout::{answer, asking, data, options};
 use super::html::fragment;
 use super::{Block, svg::svg};
-use crate::data::TIES;
+
 use crate::fault::{Fault, Result};
 use crate::number::Number;
 use crate::problem::{Kind, ProblemSet};
@@ -26,7 +26,8 @@ type Xml = Writer<Vec<u8>>;
 pub fn moodle(sets: &[Arc<ProblemSet>], uses_plugin: bool) -> Result<String> {
     let mut banks = vec![];
     for set in sets {
-        let questions = set.problems.iter().map(Posed::all).flatten_ok().map(|posed| Entry::new(&posed?, uses_plugin));
+        let questions =
+            set.problems.iter().map(Posed::all).flatten_ok().map(|posed| Entry::new(&posed?.checked()?, uses_plugin));
         banks.push((&set.title, questions.collect::<Result<Vec<_>>>()?));
     }
     let mut xml = Writer::new_with_indent(vec![], ' ', 2);
@@ -66,7 +67,8 @@ struct Answer {
 impl Entry {
     fn new(posed: &Posed, uses_plugin: bool) -> Result<Self> {
         let question = posed.question();
-        let is_combined = question.kind == Kind::Msq && !uses_plugin;
+        // The plugin cannot accept two sets of options.
+        let is_combined = question.kind == Kind::Msq && (!uses_plugin || posed.accepted_keys().count() > 1);
         let mut settings = vec![("defaultgrade", question.marks.to_string()), ("penalty", "0".into())];
         let choosing = [
             ("shuffleanswers", "false"),
@@ -75,14 +77,14 @@ impl Entry {
         ];
         let (kind, answers, chosen) = match question.kind {
             Kind::Nat => ("numerical", ranges(posed), 0),
-            Kind::Msq if uses_plugin => ("multichoiceset", each_option(posed), 2),
+            Kind::Msq if !is_combined => ("multichoiceset", each_option(posed), 2),
             Kind::Msq => ("multichoice", combinations(posed), 3),
             Kind::Mcq => ("multichoice", each_option(posed), 3),
         };
         settings.extend(choosing[..chosen].iter().map(|(name, value)| (*name, value.to_string())));
         let text = data(posed)?.into_iter().chain([asking(posed)]).chain(is_combined.then(|| options(posed))).collect();
         let name = format!("{} ({})", posed.problem.id, question.id).replace(['<', '>'], "");
-        Ok(Self { kind, name, text, solution: answer(posed, &mut vec![]), settings, answers })
+        Ok(Self { kind, name, text, solution: answer(posed, &mut Default::default()), settings, answers })
     }
 
     fn write(&self, xml: &mut Xml) -> io::Result<()> {
@@ -149,7 +151,7 @@ fn ranges(posed: &Posed) -> Vec<Answer> {
     let range = |key: &Response| {
         if let Response::Number(key) = key { Some(accepted_range(key, posed.question().decimals)) } else { None }
     };
-    let ties = posed.other_keys.iter().filter(|_| posed.problem.spec.settings.get(&TIES).is_none()).filter_map(range);
+    let ties = posed.accepted_keys().skip(1).filter_map(range);
     let right = posed.range().into_iter().chain(ties).map(|range| ("100", range, String::new()));
     let wrong = posed.wrong_keys(|_| true).into_iter().filter_map(|(rule, key)| {
         Some(("0", range(&key)?, format!("This is what you get if you {}. {}", rule.deed, rule.ours)))

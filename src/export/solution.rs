@@ -2,7 +2,7 @@
 
 use super::Block;
 use crate::method::Story;
-use crate::trace::{END, Mark, Pace};
+use crate::trace::{END, Mark, Pace, Table};
 use itertools::Itertools;
 
 /// The steps up to `last` that a written solution shows: all of them, unless the run is in floats.
@@ -22,21 +22,31 @@ pub fn solution(story: &Story, last: usize) -> Vec<Block> {
     let mut blocks = vec![];
     let mut next = 0;
     for (heading, phase) in &steps.iter().copied().chunk_by(|step| story.heading(*step)) {
-        let mut phase = phase.peekable();
+        let (mut phase, mut sentence) = (phase.peekable(), String::new());
         let mut part = vec![Block::Heading(4, heading)];
         while let Some(step) = phase.next() {
             if step > std::mem::replace(&mut next, step + 1) {
                 part.push(Block::Text("(Steps of the same kinds are left out here. `step` shows them all.)".into()));
             }
             let scene = story.scene(step);
-            part.extend(Block::paragraph(&scene.sentence));
+            part.extend(Block::paragraph(&scene.sentence).filter(|_| scene.sentence != sentence));
+            sentence = scene.sentence;
             part.extend((!scene.working.is_empty()).then_some(Block::Working(scene.working)));
             if phase.peek().is_none() {
                 let round = timeline.place(step).round;
                 let ends_round = step == last || (round != END && timeline.place(step + 1).round != round);
                 let is_tree = matches!(scene.figure, Some(crate::trace::Figure::Dendrogram(_)));
                 let figure = scene.figure.filter(|_| step == last || (ends_round && !is_tree));
-                let mut table = scene.tables.into_iter().next_back();
+                let texts = |table: &Table| table.rows.iter().flatten().map(|cell| cell.text.clone()).collect_vec();
+                let following = (step < last && timeline.phase(step + 1).steps == 1)
+                    .then(|| story.scene(step + 1).tables.pop())
+                    .flatten();
+                // The next step would print the same table again, with its own marks.
+                let mut table = scene
+                    .tables
+                    .into_iter()
+                    .next_back()
+                    .filter(|table| following.is_none_or(|next| texts(&next) != texts(table)));
                 // This table stands for the whole phase, so the last step's marks would mislead.
                 let cells = table.iter_mut().flat_map(|table| table.rows.iter_mut().flatten());
                 cells.filter(|_| timeline.phase(step).steps > 1).for_each(|cell| cell.mark = Mark::Plain);

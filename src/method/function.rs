@@ -8,6 +8,7 @@ use crate::metric::Space;
 use crate::trace::{Address, Blanks, END, Rule, Scene, Tie};
 use std::any::Any;
 
+type Interpret = fn(&Call, &Value) -> Option<Value>;
 type Explain = fn(&Call) -> Result<Vec<Scene>>;
 
 #[derive(Debug)]
@@ -19,6 +20,8 @@ pub struct Function {
     pub read: fn(&Call) -> Result<Reading>,
     /// Scenes of its own. Without any, its working is the step at its address.
     pub explain: Explain,
+    /// Its value, from another way that students write it.
+    pub interpret: Interpret,
     pub numbering: Numbering,
     /// Its values are only compared with each other, so Euclidean ones may all be left squared.
     pub only_compared: bool,
@@ -51,6 +54,7 @@ impl Function {
             example,
             read,
             explain: |_| Ok(vec![]),
+            interpret: |_, _| None,
             numbering: Numbering::Nowhere,
             only_compared: false,
             is_tree: false,
@@ -60,6 +64,10 @@ impl Function {
 
     pub const fn explained(self, explain: Explain) -> Self {
         Self { explain, ..self }
+    }
+
+    pub const fn interpreting(self, interpret: Interpret) -> Self {
+        Self { interpret, ..self }
     }
 
     pub const fn numbered(self, numbering: Numbering) -> Self {

@@ -1,7 +1,7 @@
 //! What to run: data, a method and its settings.
 
 use super::{METHODS, Method, all_settings, given, plain};
-use crate::data::{Content, Data, Setting, Settings, Value};
+use crate::data::{Content, Data, Setting, Settings, Shape, Value};
 use crate::fault::{Blame, Fault, Result};
 use crate::words::listed;
 use std::sync::Arc;
@@ -41,6 +41,12 @@ impl Spec {
         Err(fault.help(format!("remove it, or set `method`: it belongs to {}", listed(owners))).on(setting.name))
     }
 
+    /// Each point's class, if the method takes classes.
+    pub fn classes(&self) -> Vec<Value> {
+        let setting = self.method.settings.iter().find(|setting| setting.shape == Shape::Classes);
+        setting.and_then(|setting| self.settings.get(setting)?.items().ok()).unwrap_or_default()
+    }
+
     pub fn set(&mut self, name: &str, value: Value) -> Result<()> {
         let setting = self.setting(name)?;
         self.settings.set(setting, value)
@@ -67,7 +73,7 @@ impl Spec {
             self.method.settings.iter().filter(|setting| !except.iter().any(|name| setting.answers_to(name)));
         let phrase = |setting: &&Setting| {
             let value = match self.settings.get(setting) {
-                Some(value) if setting.name == "query" => self.item_text(setting, value),
+                Some(value) if setting.shape == Shape::Place => self.item_text(setting, value),
                 Some(Value::List(items)) => listed(items.iter().map(|item| self.item_text(setting, item))),
                 Some(value) => self.data.brief(value),
                 // A method's first setting, if it is a choice, is too important to leave to a default.
@@ -84,7 +90,7 @@ impl Spec {
 
     fn item_text(&self, setting: &Setting, item: &Value) -> String {
         self.data.brief(&match (item, item.coordinates()) {
-            (Value::List(members), _) if setting.name == "clusters" => Value::Set(members.clone()),
+            (Value::List(members), _) if setting.shape == Shape::Groups => Value::Set(members.clone()),
             (Value::List(_), Ok(numbers)) => Value::place(numbers),
             _ => item.clone(),
         })

@@ -20,11 +20,6 @@ impl Number {
         }
         Ok(top / bottom)
     }
-
-    /// The decimal that a float prints as, so that a spreadsheet's 0.1 is 1/10.
-    pub fn of_decimal(value: f64) -> Self {
-        Self::read(&format!("{value:e}")).unwrap_or_else(|_| Self::approximate(value))
-    }
 }
 
 fn signed(text: &str) -> Result<Number> {

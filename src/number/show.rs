@@ -42,6 +42,7 @@ impl Number {
     pub fn decimal(&self) -> String {
         let value = self.settled();
         let text = match value.abs() {
+            f64::INFINITY if self.is_exact() => self.text(),
             size if (0.1..1e12).contains(&size) => trimmed(format!("{:.3}", value * (1.0 + 4.0 * f64::EPSILON))),
             _ => significant(value, 3),
         };

@@ -25,20 +25,37 @@ pub fn least_size(tree: &Dendrogram) -> (u16, u16) {
     (across.clamp(20, 44) as u16, (tree.leaves.len() as u16 + 2).clamp(5, 12))
 }
 
-/// How many cells from the leaves each branch stands, and the cut. Different heights get different cells if they can.
+/// How many cells from the leaves each branch stands, and the cut. A branch is nudged clear of its children
+/// and of the cut, unless that would bend the scale.
 fn rises(tree: &Dendrogram, room: i32) -> (Vec<i32>, Option<i32>) {
     // A cut at the height of a merge includes it, so it is drawn just above.
     let cut = tree.cut.as_ref().map(|(height, _)| tree.level(*height) + 1e-9);
     let levels = tree.branches.iter().map(|branch| tree.level(branch.height)).collect_vec();
     let distinct = levels.iter().copied().chain(cut).sorted_by(f64::total_cmp).dedup().collect_vec();
-    let mut cells =
+    let rank = |level: f64| distinct.partition_point(|other| *other < level).min(distinct.len() - 1);
+    let family = tree
+        .branches
+        .iter()
+        .zip(&levels)
+        .flat_map(|(branch, level)| branch.children.map(|child| (child.checked_sub(tree.leaves.len()), *level)));
+    let family = family.filter_map(|(child, level)| Some((levels[child?], level)));
+    let apart = family.chain(cut.iter().flat_map(|cut| levels.iter().map(|level| (*level, *cut))));
+    let apart = apart.map(|(a, b)| (rank(a.min(b)), rank(a.max(b)))).filter(|(low, high)| low < high).collect_vec();
+    let true_cells =
         distinct.iter().map(|level| ((level * f64::from(room)).round() as i32).clamp(1, room.max(1))).collect_vec();
-    if distinct.len() as i32 <= room {
-        (1..cells.len()).for_each(|index| cells[index] = cells[index].max(cells[index - 1] + 1));
-        (0..).zip(cells.iter_mut().rev()).for_each(|(above, cell)| *cell = (*cell).min(room - above));
+    let mut cells = true_cells.clone();
+    for index in 1..cells.len() {
+        let under = apart.iter().filter(|(_, high)| *high == index).map(|(low, _)| cells[*low] + 1);
+        cells[index] = under.fold(cells[index].max(cells[index - 1]), i32::max);
     }
-    let rise = |level: f64| cells[distinct.partition_point(|other| *other < level).min(cells.len() - 1)];
-    (levels.into_iter().map(rise).collect(), cut.map(rise))
+    for index in (0..cells.len()).rev() {
+        let over = apart.iter().filter(|(low, _)| *low == index).map(|(_, high)| cells[*high] - 1);
+        cells[index] = over.fold(cells[index].min(*cells.get(index + 1).unwrap_or(&room)), i32::min);
+    }
+    if cells.iter().zip(&true_cells).any(|(cell, own)| *cell < 1 || (cell - own).abs() > (room / 6).max(2)) {
+        cells = true_cells;
+    }
+    (levels.iter().map(|level| cells[rank(*level)]).collect(), cut.map(|cut| cells[rank(cut)]))
 }
 
 pub fn paint(tree: &Dendrogram, canvas: &mut Canvas) {
@@ -86,6 +103,7 @@ pub fn paint(tree: &Dendrogram, canvas: &mut Canvas) {
             canvas.put(x, y, if is_cut { symbol(leaf.cluster) } else { "·" }, role);
         }
         let text = clip(&leaf.label, if is_upright { (slot - 1).max(1) } else { labels } as usize);
+        let text = if text == "…" && leaf.size > 1 { "+".into() } else { text };
         let place = if is_upright { (canvas.centered(x, &text), y + 1) } else { (labels - width(&text) as i32, y) };
         canvas.put(place.0, place.1, &text, role);
     }
@@ -96,7 +114,9 @@ pub fn paint(tree: &Dendrogram, canvas: &mut Canvas) {
     let branches = tree.branches.iter().zip(&branch_rises).rev().sorted_by_key(|(branch, _)| !branch.active);
     let heights =
         branches.map(|(branch, rise)| (*rise, &branch.label, if branch.active { Role::Accent } else { Role::Text }));
-    for (rise, label, role) in cut.into_iter().chain(heights).filter(|(_, label, _)| !label.is_empty()) {
+    for (rise, label, role) in
+        cut.into_iter().chain(heights).filter(|(_, label, _)| !label.is_empty()).unique_by(|(_, label, _)| *label)
+    {
         let place = if is_upright {
             (axis - 1 - width(label) as i32, foot - rise)
         } else {

@@ -46,7 +46,11 @@ pub fn paint(plot: &Plot, canvas: &mut Canvas) -> Scale {
             }
         }
         let start = canvas.centered(x, &dot.label);
-        canvas.label(below().map(|y| (start, y)), &dot.label, if dot.active { Role::Strong } else { Role::Text });
+        canvas.label(
+            below().map(|y| (start, y)).chain([1, 2, -1].map(|shift| (start + shift, axis + 1))),
+            &dot.label,
+            if dot.active { Role::Strong } else { Role::Text },
+        );
     }
     let marks = if is_named { vec![] } else { ticks(plot.extent(0), canvas.width / 10) };
     for (at, text) in plot.boundaries.iter().chain(&marks) {

@@ -1,6 +1,7 @@
 //! A lesson's Markdown as styled rows.
 
-use super::{Role, Theme, wrap};
+use super::{Role, TableView, Theme, to_text, wrap};
+use crate::trace::{Cell, Table};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use ratatui::style::{Modifier, Style};
 use ratatui::text::{Line, Span};
@@ -9,11 +10,16 @@ use ratatui::text::{Line, Span};
 pub fn markdown(source: &str, width: usize, theme: Theme) -> Vec<Line<'static>> {
     let mut page = Page { width, rows: vec![], spans: vec![], hang: 0, styles: vec![] };
     let (mut lists, mut links, mut in_code, mut in_link) = (Vec::<Option<u64>>::new(), 0, false, false);
+    let mut table = Table::default();
     for event in Parser::new_ext(source, Options::ENABLE_TABLES) {
         match event {
-            Event::Start(Tag::Heading { .. } | Tag::Strong | Tag::TableHead) => {
-                page.styles.push(theme.style(Role::Strong))
+            Event::Start(Tag::TableHead | Tag::TableRow) => table.rows.push(vec![]),
+            Event::End(TagEnd::TableCell) => {
+                let text: String = page.spans.drain(..).map(|span| span.content).collect();
+                table.rows.last_mut().into_iter().for_each(|row| row.push(Cell::new(&text)));
             }
+            Event::End(TagEnd::Table) => page.table(std::mem::take(&mut table), theme),
+            Event::Start(Tag::Heading { .. } | Tag::Strong) => page.styles.push(theme.style(Role::Strong)),
             Event::Start(Tag::Emphasis) => page.styles.push(Style::new().add_modifier(Modifier::ITALIC)),
             Event::Start(Tag::Link { dest_url, .. }) => in_link = dest_url.starts_with('#'),
             Event::Start(Tag::CodeBlock(_)) => in_code = true,
@@ -32,15 +38,13 @@ pub fn markdown(source: &str, width: usize, theme: Theme) -> Vec<Line<'static>> 
                 links += 1;
                 page.add(format!(" [{links}]"), theme.style(Role::Accent));
             }
-            Event::End(end @ (TagEnd::Heading(_) | TagEnd::Strong | TagEnd::Emphasis | TagEnd::TableHead)) => {
+            Event::End(end @ (TagEnd::Heading(_) | TagEnd::Strong | TagEnd::Emphasis)) => {
                 page.styles.pop();
                 if !matches!(end, TagEnd::Strong | TagEnd::Emphasis) {
                     page.end_row();
                 }
             }
-            Event::End(
-                end @ (TagEnd::Paragraph | TagEnd::CodeBlock | TagEnd::List(_) | TagEnd::Table | TagEnd::HtmlBlock),
-            ) => {
+            Event::End(end @ (TagEnd::Paragraph | TagEnd::CodeBlock | TagEnd::List(_) | TagEnd::HtmlBlock)) => {
                 if matches!(end, TagEnd::List(_)) {
                     lists.pop();
                 }
@@ -48,8 +52,7 @@ pub fn markdown(source: &str, width: usize, theme: Theme) -> Vec<Line<'static>> 
                 page.end_row();
                 page.rows.extend(lists.is_empty().then(Line::default));
             }
-            Event::End(TagEnd::TableCell) => page.add("  │  ".into(), theme.style(Role::Faint)),
-            Event::End(TagEnd::Item | TagEnd::TableRow) | Event::HardBreak => page.end_row(),
+            Event::End(TagEnd::Item) | Event::HardBreak => page.end_row(),
             Event::Text(text) if in_code => {
                 for row in text.lines() {
                     page.hang = 6;
@@ -84,6 +87,18 @@ impl Page {
     fn add(&mut self, text: String, style: Style) {
         self.spans
             .push(Span::styled(text, self.styles.iter().fold(Style::new(), |all, one| all.patch(*one)).patch(style)));
+    }
+
+    /// Its first row is its header.
+    fn table(&mut self, mut table: Table, theme: Theme) {
+        table.header = table.rows.drain(..1.min(table.rows.len())).flatten().map(|cell| cell.text).collect();
+        let view = TableView::new(&table, self.width as u16);
+        let width = (view.width() + 3 * table.header.len() as u16).min(self.width as u16);
+        let rows = to_text(width, view.height(), |area, buffer| drop(view.paint([0, 0], area, buffer, theme)));
+        let line = |(index, row): (usize, String)| {
+            Line::styled(row, theme.style(if index == 0 { Role::Strong } else { Role::Text }))
+        };
+        self.rows.extend(rows.into_iter().enumerate().map(line).chain([Line::default()]));
     }
 
     fn end_row(&mut self) {

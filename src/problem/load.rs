@@ -181,9 +181,12 @@ impl Loader<'_> {
             (_, Some(file), columns) => {
                 self.table(&text(file)?, &columns.unwrap_or_default(), wants_records).on("data")?.relabelled(labels)?
             }
-            (_, None, Some(_)) => {
-                return Err(Fault::new("`columns` picks from a table, and there is none")
-                    .help("add data = \"file.csv\"")
+            (Some((key, item)), _, Some(names)) => {
+                Tabulated::of(inline_data(key, item, labels)?.with_columns(names).on("columns")?)
+            }
+            (_, _, Some(_)) => {
+                return Err(Fault::new("there are no data to have columns")
+                    .help("add `points` or `data`")
                     .on("columns"));
             }
             (Some((key, item)), ..) => Tabulated::of(inline_data(key, item, labels)?),

@@ -1,7 +1,7 @@
 //! Data and settings as a book prints them, typed or pasted.
 
-use super::table::{Sheet, read_matrix, read_typed_points};
-use crate::data::{Data, Setting, Value};
+use super::table::{Sheet, read_matrix, read_typed_points, recognized};
+use crate::data::{Data, Setting, Shape, Value};
 use crate::fault::{Blame, Fault, Result, refuse};
 use crate::method::Spec;
 use crate::number::Number;
@@ -33,6 +33,15 @@ pub fn read_data(key: &'static str, text: &str, labels: Option<Vec<String>>) -> 
         None => Ok(data),
     };
     let is_bracketed = text.contains(OPENING) && !is_headed_table(text);
+    if key == "points"
+        && !is_bracketed
+        && let Some(matrix) = recognized(&Sheet::of_typed(text))
+    {
+        let fault = Fault::new(format!("this has the shape of a matrix of {matrix}"));
+        return Err(fault
+            .help(format!("give it as {matrix}; or, if its rows are points, put each in brackets"))
+            .on(matrix));
+    }
     let read = match key {
         "documents" => Data::build(
             key,
@@ -226,9 +235,9 @@ pub fn read_words(text: &str) -> Vec<String> {
 /// A setting as typed. A fault's span points into `text`.
 pub fn read_setting(spec: &Spec, setting: &Setting, text: &str) -> Result<Value> {
     let text = text.trim();
-    let is_list = setting.example.contains(' ') && setting.name != "query";
+    let is_list = setting.example.contains(' ') && setting.shape != Shape::Place;
     if !setting.choices.is_empty()
-        || (setting.name == "query" && spec.data.points().is_none() && !text.contains(OPENING))
+        || (setting.shape == Shape::Place && spec.data.points().is_none() && !text.contains(OPENING))
     {
         return Ok(printable(text).into());
     }
@@ -236,7 +245,7 @@ pub fn read_setting(spec: &Spec, setting: &Setting, text: &str) -> Result<Value>
     if is_list
         && !words.is_empty()
         && words.iter().all(|word| spec.data.by_label(word).is_some())
-        && setting.name != "clusters"
+        && setting.shape != Shape::Groups
     {
         return Ok(words.into());
     }
@@ -253,7 +262,7 @@ pub fn read_setting(spec: &Spec, setting: &Setting, text: &str) -> Result<Value>
         };
         if let [Piece { inside: Some(inner), .. }] = items.as_slice()
             && !is_one_place(inner)
-            && (setting.name != "clusters" || inner.iter().all(|piece| piece.inside.is_some()))
+            && (setting.shape != Shape::Groups || inner.iter().all(|piece| piece.inside.is_some()))
         {
             items = inner.clone();
         }
@@ -276,7 +285,7 @@ pub fn setting_text(data: &Data, setting: &Setting, value: &Value) -> String {
             Err(_) => value.word().unwrap_or_else(|_| data.text(value)),
         }
     }
-    let brackets = if setting.name == "clusters" { ["{", "}"] } else { ["(", ")"] };
+    let brackets = if setting.shape == Shape::Groups { ["{", "}"] } else { ["(", ")"] };
     value.items().map_or_else(
         |_| written(data, value, brackets),
         |items| items.iter().map(|item| written(data, item, brackets)).join(", "),

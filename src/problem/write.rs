@@ -60,6 +60,9 @@ fn body(out: &mut String, problem: &Problem, heading: &str) {
     if let Some(labels) = data.given_labels() {
         *out += &format!("labels = [{}]\n", labels.iter().map(|label| string(label)).join(", "));
     }
+    if !data.columns.is_empty() {
+        *out += &format!("columns = [{}]\n", data.columns.iter().map(|name| string(name)).join(", "));
+    }
     match (&data.content, data.written()) {
         (Content::Nothing, _) => {}
         (Content::Points(_), written) if data.len() <= 12 => *out += &format!("points = {}\n", value(data, &written)),

@@ -1,7 +1,7 @@
 //! Walking every legal way to settle the ties that a query rests on.
 
 use super::{Outcome, Query, Solver};
-use crate::data::{Data, EXACT_LIMIT, Value};
+use crate::data::{EXACT_LIMIT, Value};
 use crate::fault::Result;
 use crate::method::Numbering;
 use crate::trace::{Address, END, Tie, fingerprint};
@@ -58,7 +58,7 @@ impl Solver {
         let mut known = HashSet::from([fingerprint(&outcome.value)]);
         for branch in walk.by_ref() {
             let value = branch.outcome.value;
-            let is_new = |known: &Value| !alike(self.data(), &outcome, known, &value);
+            let is_new = |known: &Value| !self.data().same(&outcome.as_an_answer(known), &value);
             // Values made of points alone are equal only if their fingerprints are, which saves comparing trees.
             let compares = !value.all_numbers().is_empty() || outcome.numbering() == Numbering::List;
             if known.insert(fingerprint(&value))
@@ -69,16 +69,6 @@ impl Solver {
         }
         self.hand().watch.check()?;
         Ok(Answer { all_ties: walk.is_complete, outcome, alternatives })
-    }
-}
-
-/// The same clusters in another order are no new answer.
-fn alike(data: &Data, outcome: &Outcome, a: &Value, b: &Value) -> bool {
-    match a {
-        Value::List(items) if outcome.numbering() == Numbering::List && a.all_numbers().is_empty() => {
-            data.same(&Value::Set(items.clone()), b)
-        }
-        _ => data.same(a, b),
     }
 }
 

@@ -61,9 +61,7 @@ impl<'a> Evaluation<'a> {
         let (spec, data) = (self.solver.spec(), self.solver.data());
         let is_class = || {
             let is_word = |item: &Value| matches!(item, Value::Name(name) if name.eq_ignore_ascii_case(word));
-            spec.settings
-                .iter()
-                .any(|(name, value)| name == "classes" && value.items().is_ok_and(|items| items.iter().any(is_word)))
+            spec.classes().iter().any(is_word)
         };
         let is_choice =
             || crate::method::all_settings().any(|setting| setting.knows(word)) || Method::named(word).is_ok();

@@ -3,6 +3,7 @@
 mod arithmetic;
 mod branches;
 mod evaluate;
+mod handwriting;
 mod parse;
 mod solver;
 mod tokens;

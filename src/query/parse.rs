@@ -90,17 +90,20 @@ impl Query {
 
 /// The two sides of a line of working, `query = value`.
 pub fn split_line(line: &str) -> Result<(&str, &str)> {
-    let mut depth = 0;
-    for token in tokens(line).map_err(|fault| fault.within("line", line))? {
-        match token.kind {
-            Kind::Sign("(" | "[" | "{") => depth += 1,
-            Kind::Sign(")" | "]" | "}") => depth -= 1,
-            Kind::Sign("=") if depth == 0 => {
-                return Ok((line[..token.span.start].trim(), line[token.span.end..].trim()));
-            }
-            _ => {}
+    // The value may be written in ways that are no query, so only the left side is read as tokens.
+    for (at, _) in line.match_indices('=').take(NESTING_LIMIT) {
+        let (query, typed) = (&line[..at], &line[at + 1..]);
+        let depth = |token: &Token| match token.kind {
+            Kind::Sign("(" | "[" | "{") => 1,
+            Kind::Sign(")" | "]" | "}") => -1,
+            _ => 0,
+        };
+        let compares = query.ends_with(['=', '<', '>', '!']) || typed.starts_with('=');
+        if !compares && tokens(query).is_ok_and(|tokens| tokens.iter().map(depth).sum::<i32>() == 0) {
+            return Ok((query.trim(), typed.trim()));
         }
     }
+    tokens(line).map_err(|fault| fault.within("line", line))?;
     let fault = Fault::new("this line has no `=` outside brackets")
         .help("write a query and your value, like center(1, after=1) = 3");
     Err(fault.at(0..line.len()).within("line", line))

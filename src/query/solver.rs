@@ -114,7 +114,26 @@ impl Solver {
     }
 }
 
+impl Read {
+    pub(super) fn call(&self) -> Call<'_> {
+        Call { trace: &self.trace, arguments: &self.arguments, named: &self.named }
+    }
+}
+
 impl Outcome {
+    /// One of its values, as a set if its order is only the numbering of the clusters.
+    pub fn unnumbered(&self, value: &Value) -> Value {
+        match value {
+            Value::List(items) if self.numbering() == Numbering::List => Value::Set(items.clone()),
+            _ => value.clone(),
+        }
+    }
+
+    /// As `unnumbered`, but numbers keep their order, since a question may ask which center is which.
+    pub fn as_an_answer(&self, value: &Value) -> Value {
+        if value.all_numbers().is_empty() { self.unnumbered(value) } else { value.clone() }
+    }
+
     /// The call, if the query is nothing else.
     pub fn call(&self) -> Option<&Read> {
         self.reads.last().filter(|_| self.is_call)
@@ -148,8 +167,7 @@ impl Outcome {
     /// The story that decides it, and the step at which it does.
     pub fn working(&self) -> Result<(Story, usize)> {
         let read = self.reads.last().ok_or_else(|| Fault::new("this is plain arithmetic, with no steps to show"))?;
-        let scenes =
-            (read.function.explain)(&Call { trace: &read.trace, arguments: &read.arguments, named: &read.named })?;
+        let scenes = (read.function.explain)(&read.call())?;
         if scenes.is_empty() {
             let story = read.trace.story()?;
             let step = story.timeline.find(read.reading.at.place);

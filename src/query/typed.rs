@@ -1,8 +1,9 @@
 //! Reading a value as a student writes it, in the light of the kind of value expected.
 
-use super::{Query, Solver};
+use super::{Outcome, Query, Solver, handwriting};
 use crate::data::{Data, Value};
 use crate::fault::{Fault, Result};
+use crate::method::Numbering;
 
 /// A value whose commas and outer brackets may be left out, and whose words need be no points.
 pub fn read_loosely(text: &str) -> Result<Value> {
@@ -10,14 +11,34 @@ pub fn read_loosely(text: &str) -> Result<Value> {
 }
 
 impl Solver {
+    /// Reads `text` as a student's value for a query, given its outcome on each run that they may be following.
+    pub fn read_for(&self, text: &str, outcomes: &[&Outcome]) -> Result<Value> {
+        let calls = || outcomes.iter().filter_map(|outcome| outcome.call());
+        let meant = |typed: &Value| calls().find_map(|read| (read.function.interpret)(&read.call(), typed));
+        if outcomes[0].numbering() == Numbering::Result {
+            let named = || meant(&Value::Point(self.data().by_label(text.trim())?));
+            let unread = || Fault::new("expected a cluster's number").help("write it like 2 or C2");
+            return handwriting::cluster_number(text.trim()).map(Value::count).or_else(named).ok_or_else(unread);
+        }
+        let typed = self.read_typed(text, &outcomes[0].value)?;
+        Ok(meant(&typed).unwrap_or(typed))
+    }
+
     /// Reads `text` as a value of the same kind as `like`. Of `28/3 = 9.33` it reads the last form.
     pub fn read_typed(&self, text: &str, like: &Value) -> Result<Value> {
-        let mut text = text.trim().trim_start_matches(['≈', '~']);
+        if let (Value::List(own) | Value::Set(own), Some(items)) = (like, handwriting::named_items(text))
+            && let Some(first) = own.first()
+        {
+            return items.iter().map(|item| self.read_typed(item, first)).collect::<Result<_>>().map(Value::List);
+        }
+        let mut text = text.trim();
         while let Ok((_, last)) = super::split_line(text) {
             text = last;
         }
+        let text = text.trim_start_matches(['≈', '~']);
+        let has_numbers = !like.all_numbers().is_empty();
         let read = |query: Result<Query>| {
-            let outcome = self.evaluated(&query?, like.all_numbers().is_empty())?;
+            let outcome = self.evaluated(&query?, !has_numbers)?;
             match outcome.reads.first() {
                 Some(read) => {
                     Err(Fault::new(format!("{}() asks the engine", read.function.name())).help("type your own value"))
@@ -25,18 +46,18 @@ impl Solver {
                 None => shaped(self.data(), outcome.value, like),
             }
         };
-        let numbered = text
-            .strip_prefix(['C', 'c'])
-            .filter(|rest| matches!(like, Value::Number(_)) && rest.parse::<usize>().is_ok());
-        let text = numbered.unwrap_or(text);
-        read(Query::parse(text)).or_else(|strict| match like {
+        let is_lone = matches!(like, Value::Number(_) | Value::Truth(_));
+        let read_either = |text: &str| {
+            read(Query::parse(text))
+                .or_else(|strict| if is_lone { Err(strict) } else { read(Query::parse_loosely(text)) })
+        };
+        read_either(text).or_else(|fault| match like {
             Value::Number(_) if text.contains(',') && Query::parse(text).is_err() => {
                 Err(Fault::new("a number cannot hold a comma").help("write it like 9.33 or 1250"))
             }
-            Value::Number(_) | Value::Truth(_) => Err(strict),
-            _ => read(Query::parse_loosely(text)).or_else(|fault| {
-                if self.data().by_label(text).is_some() { shaped(self.data(), text.into(), like) } else { Err(fault) }
-            }),
+            _ if has_numbers => read_either(&handwriting::arithmetic(text, is_lone)).map_err(|_| fault),
+            _ if self.data().by_label(text).is_some() => shaped(self.data(), text.into(), like),
+            _ => read_either(&handwriting::grouping(text)).map_err(|_| fault),
         })
     }
 }
@@ -78,40 +99,50 @@ fn shaped(data: &Data, typed: Value, like: &Value) -> Result<Value> {
                 .items()
                 .map_or_else(|_| mismatch(&typed, "[3, 11]"), |items| inside(items, own.first()).map(Value::List)),
         },
+        // A number where a center belongs may be a mean, which is a wrong answer rather than an unreadable one.
+        (Value::Point(_), typed @ (Value::Number(_) | Value::Coordinates(_))) if data.points().is_some() => {
+            Ok(named_points(data, typed.clone()).ok().filter(|point| point.items().is_err()).unwrap_or(typed))
+        }
         (Value::Point(_), typed) => named_points(data, typed),
-        (_, typed) => Ok(match named_points(data, typed)? {
-            Value::Coordinates(numbers) if data.points().is_none_or(|points| points.dimensions == 1) => {
-                Value::numbers(numbers)
-            }
-            one @ (Value::Point(_) | Value::Number(_) | Value::Coordinates(_)) => Value::List(vec![one]),
-            several => several,
-        }),
+        (Value::List(own), Value::List(items)) if matches!(own.first(), Some(Value::Point(_))) => {
+            let points = inside(items, own.first())?;
+            Ok(if let [several @ Value::Set(_)] = points.as_slice() { several.clone() } else { Value::List(points) })
+        }
+        (_, typed) => {
+            let points = match named_points(data, typed)? {
+                several @ (Value::List(_) | Value::Set(_)) => several,
+                one => Value::List(vec![one]),
+            };
+            // The members of a lone cluster may go without their own braces.
+            let is_lone = matches!(like, Value::List(own) if matches!(own.as_slice(), [Value::Set(_)]));
+            Ok(match points.items()? {
+                items if is_lone && items.iter().all(|item| !matches!(item, Value::List(_) | Value::Set(_))) => {
+                    Value::List(vec![Value::Set(items)])
+                }
+                _ => points,
+            })
+        }
     }
 }
 
-/// Turns words into points. Labels run together, as in `AB` or `P1P2`, make a set.
+/// Checks that everything in a value is a point, and spells out labels that run together.
 fn named_points(data: &Data, typed: Value) -> Result<Value> {
     let each = |items: Vec<Value>| items.into_iter().map(|item| named_points(data, item)).collect::<Result<Vec<_>>>();
-    match typed {
-        Value::List(items) => each(items).map(Value::List),
-        Value::Set(items) => Ok(match each(items)? {
-            items if matches!(items.as_slice(), [Value::Set(_)]) => items[0].clone(),
-            items => Value::Set(items),
+    match (&typed, data.candidates(&typed).as_slice()) {
+        (Value::Set(items), _) => Ok(match (items.as_slice(), each(items.clone())?) {
+            ([Value::Name(_) | Value::Number(_)], read) if matches!(read[0], Value::Set(_)) => read[0].clone(),
+            (_, read) => Value::Set(read),
         }),
-        Value::Name(word) if let Some(point) = data.candidates(&word.as_str().into()).first() => {
-            Ok(Value::Point(*point))
-        }
-        Value::Name(word) if word.eq_ignore_ascii_case("none") => Ok(Value::Set(vec![])),
-        Value::Name(word) => {
-            let starts: Vec<usize> =
-                word.match_indices(char::is_alphabetic).map(|(start, _)| start).chain([word.len()]).collect();
-            let points: Option<Vec<usize>> =
-                starts.windows(2).map(|ends| data.by_label(&word[ends[0]..ends[1]])).collect();
-            points
-                .filter(|points| points.len() > 1)
-                .map(|points| Value::group(&points))
-                .ok_or_else(|| data.no_such_point(&word.into()))
-        }
-        other => Ok(other),
+        (Value::List(items), _) => each(items.clone()).map(Value::List),
+        (_, [point]) => Ok(Value::Point(*point)),
+        // Equal points are told apart later, as a multiset.
+        (_, [_, ..]) => Ok(typed),
+        (Value::Coordinates(_), _) => each(typed.items()?).map(Value::List).map_err(|_| data.no_such_point(&typed)),
+        (Value::Name(word), _) if word.eq_ignore_ascii_case("none") => Ok(Value::Set(vec![])),
+        _ => match data.by_shorthand(&typed).as_deref() {
+            Some([point]) => Ok(Value::Point(*point)),
+            Some(points) => Ok(Value::group(points)),
+            None => Err(data.no_such_point(&typed)),
+        },
     }
 }

@@ -3,6 +3,7 @@
 mod answers;
 mod exams;
 mod summary;
+mod working;
 
 pub use answers::Attempt;
 pub use summary::Summary;

@@ -58,3 +58,6 @@ CREATE TABLE exam_slots (
 );
 
 CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+
+-- `problem` is the data and settings alone; `file` has the working too.
+CREATE TABLE worksheets (id INTEGER PRIMARY KEY AUTOINCREMENT, problem TEXT NOT NULL UNIQUE, file TEXT NOT NULL);

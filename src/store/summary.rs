@@ -3,13 +3,15 @@
 use super::Store;
 use crate::fault::Result;
 use crate::method::all_rules;
+use crate::problem::ProblemSet;
 use crate::trace::{Cell, Rule, Table};
-use crate::tutor::{DAY, History, Marks, Skill};
+use crate::tutor::{DAY, History, Marks, Skill, skills};
 use crate::words::counted;
 use itertools::Itertools;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use rusqlite::types::Value;
+use std::sync::Arc;
 
 const TREND_DAYS: i64 = 28;
 
@@ -42,16 +44,25 @@ impl Summary {
         if let Some(exam) = self.history.exam.filter(|exam| *exam > now) {
             lines[0] += &format!(" The exam is in {}.", counted(((exam - now) / DAY + 1) as usize, "day"));
         }
-        if !self.trend.is_empty() {
+        if self.trend.len() > 1 {
             let days =
                 self.trend.iter().tail(7).map(|(_, asked, right)| format!("{}%", 100 * right / asked)).join(" → ");
-            lines.push(format!("Right on your latest days: {days}"));
+            lines.push(format!("Right, day by day: {days}"));
         }
         if !self.exams.is_empty() {
             let scores = self.exams.iter().tail(5).map(|(score, possible)| format!("{score}/{possible}")).join(" → ");
             lines.push(format!("Mock exams: {scores}"));
         }
         lines
+    }
+
+    /// Those of the sets, the syllabus first, then any others that have been answered.
+    pub fn skills(&self, sets: &[Arc<ProblemSet>]) -> Vec<Skill> {
+        let known = skills(sets).into_iter().sorted_by_key(|skill| !skill.on_syllabus);
+        known
+            .chain(self.history.memories.keys().sorted().map(|id| Skill::named(id)))
+            .unique_by(|skill| skill.id.clone())
+            .collect()
     }
 
     /// A row for each skill, in their order.

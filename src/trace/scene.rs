@@ -13,6 +13,8 @@ pub struct Scene {
     /// The last is the one that matters most.
     pub tables: Vec<Table>,
     pub figure: Option<Figure>,
+    /// Another view of the same step, such as the points behind a dendrogram.
+    pub other_figure: Option<Figure>,
     /// What a student could work out before seeing this step.
     pub asks: Vec<Ask>,
     pub tie: Option<Tie>,

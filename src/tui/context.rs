@@ -38,14 +38,13 @@ pub struct Context {
 impl Context {
     /// If `store` failed to open, the sitting is kept in memory.
     pub fn new(mut sets: Vec<Arc<ProblemSet>>, store: Result<Store>, looks: Looks, now: Duration) -> Result<Self> {
-        let own: Vec<String> = sets.iter().map(|set| set.id.clone()).collect();
-        sets.extend(course()?.iter().filter(|set| !own.contains(&set.id)).cloned());
+        let own = std::mem::replace(&mut sets, course()?.to_vec());
         let unsaved = store.as_ref().err().map(Fault::to_string);
         let store = store.or_else(|_| Store::in_memory())?;
         let palette = looks.palette.or_else(|| Palette::named(&store.setting(THEME).ok()??)).unwrap_or_default();
         let theme = Theme { palette, is_plain: looks.is_plain, is_ascii: looks.is_ascii };
         let (dice, on_wait) = (Dice::new(now.as_nanos() as u64), Box::new(|_: &Watch| ()));
-        Ok(Self {
+        let mut context = Self {
             sets,
             store,
             unsaved,
@@ -56,7 +55,18 @@ impl Context {
             notice: None,
             parked: None,
             parked_problem: String::new(),
-        })
+        };
+        own.into_iter().rev().for_each(|set| context.add(set));
+        Ok(context)
+    }
+
+    /// Puts a set first. A file that has a built-in unit's id is told apart from it, so as not to share its progress.
+    pub(super) fn add(&mut self, mut set: Arc<ProblemSet>) {
+        if set.path.is_some() && self.sets.iter().any(|other| other.path.is_none() && other.id == set.id) {
+            Arc::make_mut(&mut set).id.insert_str(0, "my-");
+        }
+        self.sets.retain(|other| (&other.id, &other.path) != (&set.id, &set.path));
+        self.sets.insert(0, set);
     }
 
     pub(super) fn seconds(&self) -> i64 {

@@ -61,6 +61,7 @@ keys! {
         Predict "p" "predict" "Hide each result until it is predicted";
         Reveal "Tab" "show me" "Show the result";
         Zoom "f" "" "Show only the figure, only the table, only the text, or all";
+        OtherFigure "o" "other figure" "Switch between the cut dendrogram and its points";
         AxisAcross "x" "axes" "Plot another column across";
         AxisUp "y" "" "Plot another column upward";
         ScrollLeft "<" "" "Scroll the table left";

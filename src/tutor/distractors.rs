@@ -1,7 +1,7 @@
 //! The options of a generated MCQ: the mistakes' results first, then near misses.
 
 use crate::data::Value;
-use crate::method::{Numbering, Spec};
+use crate::method::Spec;
 use crate::number::{Dice, Number, Scalar};
 use crate::query::Outcome;
 use itertools::Itertools;
@@ -45,13 +45,8 @@ fn numbers(truth: &Number, wrong: &[Value], rank: usize, dice: &mut Dice) -> Opt
 
 fn structures(Pool { spec, outcome, wrong }: &Pool, dice: &mut Dice) -> Option<Vec<String>> {
     let data = &spec.data;
-    let plain = |value: &Value| match value {
-        Value::List(items) if outcome.numbering() == Numbering::List => in_order(Value::Set(items.clone())),
-        _ => in_order(value.clone()),
-    };
-    let classes =
-        spec.settings.iter().filter(|(name, _)| *name == "classes" && matches!(outcome.value, Value::Name(_)));
-    let classes = classes.flat_map(|(_, classes)| classes.items().unwrap_or_default());
+    let plain = |value: &Value| in_order(outcome.as_an_answer(value));
+    let classes = spec.classes().into_iter().filter(|_| matches!(outcome.value, Value::Name(_)));
     let mut values: Vec<Value> = vec![];
     let mut add = |value: Value| {
         if values.len() < OPTIONS && values.iter().all(|known| !data.same(known, &value)) {

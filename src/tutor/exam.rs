@@ -56,14 +56,19 @@ impl Slot {
 
 #[derive(Clone, Debug)]
 pub struct Exam {
-    /// One question to a problem, whose id is `set#problem`.
+    /// One question to a problem, whose id holds its set's id on a line before its own.
     pub paper: ProblemSet,
     pub slots: Vec<Slot>,
     pub current: usize,
 }
 
+/// GATE's mix: 30 one-mark questions in every 65.
+fn one_mark_share(questions: usize) -> usize {
+    (questions * 30 + 32) / 65
+}
+
 impl Exam {
-    /// GATE's mix: 30 one-mark questions in every 65. Two in five are written ones, and the rest are new.
+    /// Two questions in five are written ones, and the rest are new.
     pub fn new(skills: &[Skill], questions: usize, beyond_syllabus: bool, dice: &mut Dice) -> Result<Self> {
         let recipes =
             skills.iter().filter(|skill| beyond_syllabus || skill.on_syllabus).filter_map(|skill| skill.recipe);
@@ -72,7 +77,7 @@ impl Exam {
         let written = written.filter(|item| beyond_syllabus || !item.question().is_beyond_syllabus).collect_vec();
         // Two questions on one problem could give each other away.
         let written = dice.shuffled(&written).into_iter().unique_by(|item| (&item.set, &item.problem.id)).collect_vec();
-        let one_mark = (questions * 30 + 32) / 65;
+        let one_mark = one_mark_share(questions);
         let mut items = vec![];
         for (marks, count) in [(1, one_mark), (2, questions - one_mark)] {
             let mut band = written
@@ -90,7 +95,7 @@ impl Exam {
         }
         let problem = |item: &Item| {
             let mut problem = (*item.problem).clone();
-            (problem.id, problem.questions) = (format!("{}#{}", item.set, problem.id), vec![item.question().clone()]);
+            (problem.id, problem.questions) = (format!("{}\n{}", item.set, problem.id), vec![item.question().clone()]);
             Arc::new(problem)
         };
         let paper = ProblemSet {
@@ -103,14 +108,14 @@ impl Exam {
     }
 
     pub fn minutes_for(questions: usize) -> u64 {
-        (2 * questions - (questions * 30 + 32) / 65) as u64 * SECONDS_PER_MARK / 60
+        (2 * questions - one_mark_share(questions)) as u64 * SECONDS_PER_MARK / 60
     }
 
     /// The question at a position, under the ids that it has outside the paper.
     pub fn item(&self, position: usize) -> Item {
         let mut problem = (*self.paper.problems[position]).clone();
         let name = std::mem::take(&mut problem.id);
-        let (set, id) = name.split_once('#').unwrap_or(("", &name));
+        let (set, id) = name.split_once('\n').unwrap_or(("", &name));
         problem.id = id.into();
         Item { set: set.into(), problem: Arc::new(problem), index: 0 }
     }

@@ -6,9 +6,10 @@ use crate::data::{DATA_KEYS, Data, Value};
 use crate::fault::{Result, refuse};
 use crate::method::{Draft, Level, Maker, Method, Recipe, Spec, all_recipes};
 use crate::number::{Dice, Scalar};
-use crate::problem::{Basis, Choice, Kind, Problem, ProblemSet, Question};
+use crate::problem::{Basis, Choice, Kind, Problem, ProblemSet, Question, write_problem};
 use crate::query::{Query, Solver};
 use crate::trace::Hand;
+use crate::words::letter;
 use rayon::prelude::*;
 use std::sync::Arc;
 
@@ -77,17 +78,36 @@ pub fn variant(set: &ProblemSet, seed: u64) -> Result<ProblemSet> {
         let mut origins = itertools::iproduct!(all_recipes(), Level::ALL);
         let origin = origins.find_map(|((method, recipe), level)| {
             let own: u64 = problem.id.strip_prefix(&format!("{}-{}-", recipe.skill, level.name()))?.parse().ok()?;
+            // A problem that the teacher has edited is theirs, and stays.
+            generate(method, recipe, level, own)
+                .ok()
+                .filter(|fresh| write_problem(fresh) == write_problem(&problem))?;
             Some(generate(method, recipe, level, own ^ (dice.below(1 << 30) as u64)))
         });
         let mut problem = origin.transpose()?.unwrap_or_else(|| (*problem).clone());
-        let refers_to_others =
-            |option: &Choice| ["above", "both", "Both", "these"].iter().any(|word| option.text.contains(word));
-        for question in problem.questions.iter_mut().filter(|question| !question.options.iter().any(refers_to_others)) {
+        for question in problem.questions.iter_mut().filter(|question| !names_its_options(question, &problem.spec.data))
+        {
             (question.options, question.key) = (dice.shuffled(&question.options), None);
         }
         problems.push(Arc::new(problem));
     }
     Ok(ProblemSet { problems, ..set.clone() })
+}
+
+/// Whether any of its words may refer to an option by its place.
+fn names_its_options(question: &Question, data: &Data) -> bool {
+    let texts = question
+        .options
+        .iter()
+        .flat_map(|option| [&option.text, &option.why])
+        .chain([&question.explanation, &question.hint]);
+    let is_letter = |word: &str| {
+        (1..question.options.len()).any(|option| word == letter(option).to_string()) && data.by_label(word).is_none()
+    };
+    let mut words = texts.flat_map(|text| text.split(|letter: char| !letter.is_alphanumeric()));
+    words.any(|word| {
+        is_letter(word) || ["above", "both", "neither", "these", "option"].contains(&word.to_lowercase().as_str())
+    })
 }
 
 #[derive(Clone, Copy)]

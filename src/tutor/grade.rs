@@ -1,7 +1,7 @@
 //! Marking one answer as GATE does, and saying why.
 
 use super::{Judgement, Line, Posed, Response, Route, Verdict, mark};
-use crate::data::{TIES, Value};
+use crate::data::Value;
 use crate::number::Number;
 use crate::problem::{Basis, Kind};
 use crate::query::Query;
@@ -63,9 +63,9 @@ impl Posed {
     }
 
     pub fn grade(&self, response: &Response) -> Grade {
-        let (question, states_its_rule) = (self.question(), self.problem.spec.settings.get(&TIES).is_some());
+        let question = self.question();
         let on_a_tie = !self.accepts(response) && self.accepts_on_a_tie(response);
-        let is_right = self.accepts(response) || (on_a_tie && !states_its_rule);
+        let is_right = self.accepts(response) || (on_a_tie && self.accepted_keys().count() > 1);
         let marks = match question.kind {
             _ if is_right => Marks::whole(question.marks),
             Kind::Mcq => Marks(-(question.marks as i64)),
@@ -141,7 +141,7 @@ impl Posed {
         let Basis::Claim(claim) = &choice.basis else { return choice.why.clone() };
         match self.solver.evaluate(claim).map(|outcome| outcome.reads) {
             Ok(reads) if choice.why.is_empty() && reads.len() == 1 && reads[0].reading.value.truth().is_err() => {
-                format!("The value is {}.", self.data().show(&reads[0].reading.value))
+                format!("Worked out, it is {}.", self.data().show(&reads[0].reading.value))
             }
             _ => choice.why.clone(),
         }

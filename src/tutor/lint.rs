@@ -3,9 +3,9 @@
 use super::{Posed, Response, find_problem};
 use crate::data::{TIES, Value};
 use crate::fault::{Fault, Result, refuse};
-use crate::problem::{Basis, Choice, Kind, Problem, ProblemSet};
+use crate::problem::{Basis, Choice, Problem, ProblemSet};
 use crate::query::Solver;
-use crate::words::{counted, letter, listed};
+use crate::words::{letter, listed};
 use itertools::Itertools;
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -45,7 +45,7 @@ pub fn keeping_sound_questions(mut problem: Problem) -> Problem {
     let (solver, mut index) = (Solver::of(&problem.spec), 0..);
     problem.questions.retain(|_| {
         let posed = solver.clone().and_then(|solver| Posed::on(&solver, &whole, index.next().unwrap_or(0)));
-        posed.is_ok_and(|posed| [right_options, duplicate_options].iter().all(|check| check(&posed).is_ok()))
+        posed.is_ok_and(|posed| [Posed::check_options, duplicate_options].iter().all(|check| check(&posed).is_ok()))
     });
     problem
 }
@@ -69,7 +69,7 @@ fn problem_faults(problem: &Arc<Problem>, sources: &[Arc<ProblemSet>]) -> Vec<Fa
         match Posed::on(&solver, problem, index) {
             Err(fault) => faults.push(named(fault)),
             Ok(posed) => {
-                let found = [printed_key, printed_range, ties, right_options, duplicate_options, shown]
+                let found = [printed_key, printed_range, ties, Posed::check_options, duplicate_options, shown]
                     .into_iter()
                     .filter_map(|check| check(&posed).err());
                 faults.extend(found.map(|fault| named(problem.locate_at(fault, &question.span))));
@@ -117,18 +117,6 @@ fn ties(posed: &Posed) -> Result<()> {
             refuse!("the answer rests on a tie: {} here, but {others} on other choices", describe(&posed.key); "{HELP}")
         }
         None if !posed.knows_all_keys => refuse!("the answer may rest on a tie: there are too many to check"; "{HELP}"),
-        _ => Ok(()),
-    }
-}
-
-fn right_options(posed: &Posed) -> Result<()> {
-    let Response::Options(right) = &posed.key else { return Ok(()) };
-    let truth = posed.answer.as_ref().map(|answer| format!("; the answer is {}", posed.data().show(&answer.value)));
-    match (posed.question().kind, right.len()) {
-        (_, 0) => refuse!("no option is right{}", truth.unwrap_or_default(); "correct an option"),
-        (Kind::Mcq, 2..) => {
-            refuse!("this MCQ has {}: {}", counted(right.len(), "right option"), posed.key.text(); "leave one, or make it an MSQ")
-        }
         _ => Ok(()),
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::data::{Data, TIES, Value};
 use crate::fault::{Fault, Result, refuse};
-use crate::method::{Numbering, Story};
+use crate::method::Story;
 use crate::number::Number;
 use crate::problem::{Basis, Choice, Kind, Problem, Question, Show};
 use crate::query::{Outcome, Query, Solver};
@@ -132,19 +132,42 @@ impl Posed {
 
     /// Whether an option's value is this answer, as an exam would print it.
     pub(super) fn prints(&self, answer: &Value, option: &Value) -> bool {
-        let is_numbered = self.answer.as_ref().is_some_and(|outcome| outcome.numbering() == Numbering::List);
-        match answer {
-            Value::List(items) if is_numbered && answer.all_numbers().is_empty() => {
-                self.data().same(&Value::Set(items.clone()), option)
-            }
-            _ => self.data().agree(answer, option, &Number::rounds_to),
-        }
+        self.answer.iter().any(|outcome| self.data().agree(&outcome.as_an_answer(answer), option, &Number::rounds_to))
     }
 
     /// The range that earns a NAT's marks.
     pub fn range(&self) -> Option<[Number; 2]> {
         let Response::Number(key) = &self.key else { return None };
         Some(self.question().range.clone().unwrap_or_else(|| accepted_range(key, self.question().decimals)))
+    }
+
+    /// The keys that earn the marks: those of other tie choices too, unless the question states its rule.
+    pub fn accepted_keys(&self) -> impl Iterator<Item = &Response> {
+        let states_its_rule = self.problem.spec.settings.get(&TIES).is_some();
+        [&self.key].into_iter().chain(self.other_keys.iter().filter(move |_| !states_its_rule))
+    }
+
+    /// Refuses a question that nobody could answer as it is asked.
+    pub fn check_options(&self) -> Result<()> {
+        let Response::Options(right) = &self.key else { return Ok(()) };
+        let truth = self.answer.as_ref().map(|answer| format!("; the answer is {}", self.data().show(&answer.value)));
+        match (self.question().kind, right.len()) {
+            (_, 0) => refuse!("no option is right{}", truth.unwrap_or_default(); "correct an option"),
+            (Kind::Mcq, 2..) => {
+                refuse!("this MCQ has {}: {}", counted(right.len(), "right option"), self.key.text(); "leave one, or make it an MSQ")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// As `new`, for a question that is about to be asked.
+    pub fn sound(problem: &Arc<Problem>, index: usize) -> Result<Self> {
+        Self::new(problem, index)?.checked()
+    }
+
+    pub fn checked(self) -> Result<Self> {
+        self.check_options().map_err(|fault| self.problem.locate_at(fault, &self.question().span))?;
+        Ok(self)
     }
 
     /// The key, with a NAT's range or an option's wording.
@@ -163,7 +186,7 @@ impl Posed {
         match self.question().kind {
             Kind::Mcq => "Choose one option.".into(),
             Kind::Msq => "Choose every right option; there may be one or more.".into(),
-            Kind::Nat if decimals == 0 => "Give the nearest whole number.".into(),
+            Kind::Nat if decimals == 0 => "Give a whole number.".into(),
             Kind::Nat => format!("Give a number, to {} if it is not exact.", counted(decimals, "decimal place")),
         }
     }
@@ -187,6 +210,15 @@ impl Posed {
     pub fn option_text(&self, option: usize) -> String {
         let choice = &self.question().options[option];
         match &choice.basis {
+            // A bare letter would be taken for an option's.
+            Basis::Value(query)
+                if choice.text.is_empty()
+                    && query.text.len() == 1
+                    && query.text.starts_with(char::is_alphabetic)
+                    && matches!(self.values[option], Some(Value::Point(_))) =>
+            {
+                format!("point {}", query.text)
+            }
             Basis::Value(query) if choice.text.is_empty() => query.text.trim_matches('"').replace('-', "−"),
             _ => choice.text.clone(),
         }

@@ -1,5 +1,7 @@
 //! What can be practised: the generator's skills and each unit's own questions, in course order.
 
+use super::Posed;
+use crate::data::EXACT_LIMIT;
 use crate::fault::{Fault, Result};
 use crate::method::{Method, Recipe, all_recipes};
 use crate::problem::{Problem, ProblemSet};
@@ -47,6 +49,13 @@ pub struct Skill {
     pub items: Vec<Item>,
 }
 
+impl Skill {
+    /// One that only the student's history knows, from a set that is not open.
+    pub fn named(id: &str) -> Self {
+        Self { id: id.into(), title: id.into(), on_syllabus: false, recipe: None, items: vec![] }
+    }
+}
+
 pub fn skills(sets: &[Arc<ProblemSet>]) -> Vec<Skill> {
     let generated = |(method, recipe): (&'static Method, &'static Recipe)| Skill {
         id: recipe.skill.into(),
@@ -56,10 +65,16 @@ pub fn skills(sets: &[Arc<ProblemSet>]) -> Vec<Skill> {
         items: vec![],
     };
     let (mut unplaced, mut skills): (Vec<Skill>, Vec<Skill>) = (all_recipes().map(generated).collect(), vec![]);
-    for (set, item) in sets.iter().flat_map(|set| Item::all(set).map(move |item| (set, item))) {
+    // The course is linted, but a user's set may hold a faulty question, or data too large to work by hand.
+    let is_fit = |(set, item): &(&Arc<ProblemSet>, Item)| {
+        set.path.is_none()
+            || (item.problem.spec.data.len() <= EXACT_LIMIT
+                && Posed::sound(&item.problem, item.index).is_ok_and(|posed| posed.statement().is_ok()))
+    };
+    for (set, item) in sets.iter().flat_map(|set| Item::all(set).map(move |item| (set, item))).filter(is_fit) {
         let position = skills.iter().position(|skill| skill.id == item.skill()).unwrap_or_else(|| {
             let title = if item.skill() == set.id { format!("Unit: {}", set.title) } else { item.skill().into() };
-            let written = Skill { id: item.skill().into(), title, on_syllabus: false, recipe: None, items: vec![] };
+            let written = Skill { title, ..Skill::named(item.skill()) };
             skills.push(unplaced.extract_if(.., |skill| skill.id == item.skill()).next().unwrap_or(written));
             skills.len() - 1
         });

@@ -104,8 +104,8 @@ impl Worksheet {
     /// How the text would be understood, without saying whether it is right.
     pub fn echo(&self, query: &str, typed: &str) -> Result<String> {
         let Marking { student, truth, .. } = self.marking();
-        let like = student.ask(query).or_else(|_| truth.ask(query))?.value;
-        Ok(truth.data().show(&truth.read_typed(typed, &like)?))
+        let outcome = student.ask(query).or_else(|_| truth.ask(query))?;
+        Ok(truth.data().show(&truth.read_for(typed, &[&outcome])?))
     }
 
     /// How to write a cell's value, and what the page is waiting for. It gives no value away.
@@ -122,6 +122,11 @@ impl Worksheet {
             Value::Coordinates(_) => "Coordinates, like (2, 5.5).".into(),
             Value::Truth(_) => "Yes or no.".into(),
             Value::Point(_) | Value::Name(_) => "A name.".into(),
+            Value::Set(halves)
+                if halves.len() == 2 && is_nested && !outcome.call().is_some_and(|read| read.function.is_tree) =>
+            {
+                format!("The two clusters, like {{{a}, {b}}} {{{c}}}.")
+            }
             _ if is_nested => format!("Clusters in braces, in any order, like {{{a}, {b}}} {{{c}}}."),
             Value::List(_) if outcome.value.all_numbers().is_empty() && outcome.numbering() != Numbering::List => {
                 format!("Points in order, like {a}, {b}. In braces, the order is not marked.")
@@ -211,7 +216,15 @@ impl Worksheet {
         let rounds = (0..timeline.steps()).rev().map(|step| timeline.place(step).round).find(|round| *round != END);
         let pages = self.pages_up_to(rounds.unwrap_or(0).min(ROUND_LIMIT))?;
         let mut empty = blanks(&pages);
-        empty.retain(|blank| self.own.position(&blank.query).is_none() && !skipped.contains(&blank.query));
+        // A student who lacks one cell of a kind lacks the rest, and nothing is worked out from a final answer.
+        let kind = |query: &str| query.split('(').next().map(String::from);
+        let is_skipped = |blank: &Blank| skipped.iter().any(|query| kind(query) == kind(&blank.query));
+        let is_final = self.first_slip().is_some_and(|slip| self.pages[slip.page].round == END);
+        empty.retain(|blank| {
+            self.own.position(&blank.query).is_none()
+                && !is_skipped(blank)
+                && (is_final || pages[blank.page].round != END)
+        });
         let queries = empty.iter().map(|blank| Query::parse(&blank.query)).collect::<Result<Vec<_>>>()?;
         let Some(asked) = narrowing_blank(self.marking(), &queries).map(|position| &empty[position]) else {
             return Ok(None);

@@ -116,7 +116,10 @@ fn awkward_data_runs_or_is_refused_with_advice() {
         {
             Ok(story) => {
                 let text = cluster_tutor::export::text(&cluster_tutor::export::solution(&story, story.timeline.last()));
-                assert!(!text.contains("NaN") && !text.contains("inf"), "{toml}\n{text}");
+                assert!(
+                    !text.split(|letter: char| !letter.is_alphabetic()).any(|word| ["NaN", "inf"].contains(&word)),
+                    "{toml}\n{text}"
+                );
             }
             Err(fault) => assert!(fault.help.is_some() && fault.position().is_some(), "{toml}\n{}", fault.located()),
         }

@@ -110,6 +110,9 @@ fn data_are_read_as_books_print_them() {
             assert_eq!(read_data(key, text, None).map(|data| described(&data)), Ok(expected.into()), "{text}");
         }
     }
+    for matrix in ["0 2 6\n2 0 5\n6 5 0", "2\n6 5\n1 1 7"] {
+        assert_eq!(read_data("points", matrix, None).unwrap_err().key, Some("distances"));
+    }
     for (text, spot) in
         [("A(2,10), B(2,x)", "x"), ("(1, 2) (3", "("), ("1,2 5,4", "1,2 5,4"), ("A(1,2) (3,4)", "(3,4)")]
     {

@@ -67,6 +67,55 @@ fn each_verdict() {
 }
 
 #[test]
+fn a_right_value_may_be_written_in_many_ways() {
+    let matrix = "method = 'agglomerative'; linkage = 'average'; distances = [[9], [3, 7], [6, 5, 9], [11, 10, 2, 8]]";
+    let lettered = format!("{matrix}; labels = ['A', 'B', 'C', 'D', 'E']");
+    let cases: [(&str, &str, &[&str]); 12] = [
+        (
+            THIRDS,
+            "clusters(after=1)",
+            &["C1={1,2}, C2={6,7,15}", "Cluster 1: 1, 2; Cluster 2: 6, 7, 15", "(1,2) (6,7,15)", "1 2 | 6 7 15"],
+        ),
+        (THIRDS, "centers(after=1)", &["μ1=1.5, μ2=9.33", "m1 = 3/2 and m2 = 28/3", "(1.5, 9.33)"]),
+        (THIRDS, "center(2, after=1)", &["9 1/3", "9⅓", "9.33...", "≈9.33"]),
+        (EIGHT, "distance(A1, B1)", &["root 13", "root(13)", "sqrt13", "√13"]),
+        (EIGHT, "cluster_of(A1, after=1)", &["C1", "μ₁", "K1", "I", "cluster 1"]),
+        (matrix, "merge(1)", &["(3,5)", "35", "3-5", "P3P5", "P3 and P5"]),
+        (matrix, "clusters(k=2)", &["(135),(24)", "{1,3,5} {2,4}"]),
+        (&lettered, "merge(3)", &["ACE", "{A,C,E}", "A, CE", "A+CE", "(A,(C,E))"]),
+        (&lettered, "tree()", &["((A(CE))(BD))"]),
+        (&lettered, "clusters(k=1)", &["{{A,B,C,D,E}}", "ABCDE"]),
+        ("method = 'diana'; points = [0, 1, 3, 8, 10]", "split(1)", &["{8, 10}", "0 1 3 / 8 10"]),
+        (
+            "method = 'kmedoids'; points = { A = 0, B = 1, C = 9 }; medoids = ['A', 'C']",
+            "cluster_of(B, after=0)",
+            &["A"],
+        ),
+    ];
+    let all =
+        cases.iter().flat_map(|(toml, query, ways)| ways.iter().map(move |way| (toml, format!("{query} = {way}"))));
+    let refused = all.filter(|(toml, line)| {
+        !marked(toml, &[line]).lines[0].as_ref().is_ok_and(|line| line.verdict == Verdict::Right)
+    });
+    assert_eq!(refused.map(|(_, line)| line).collect_vec(), [""; 0]);
+    assert_eq!(verdicts(&lettered, &["merge(3) = ABD", "linkage(CE, A) = 7"]), "wrong right");
+    assert!(marked(THIRDS, &["clusters() = {1, 2} {6, 7, 16}"]).lines[0].is_err());
+}
+
+#[test]
+fn a_tie_branch_too_far_out_to_walk_to_is_still_found() {
+    let even = format!("method = 'agglomerative'; points = {:?}", (1..=16).collect_vec());
+    for line in [
+        "clusters(k=2) = {1} {2,3,4,5,6,7,8,9,10,11,12,13,14,15,16}",
+        "clusters(k=3) = {1,2} {3,4,5,6,7} {8,9,10,11,12,13,14,15,16}",
+    ] {
+        assert_eq!(verdicts(&even, &[line]), "tie");
+    }
+    let wrong = marked(&even, &["clusters(k=2) = {2} {1,3,4,5,6,7,8,9,10,11,12,13,14,15,16}"]).lines.remove(0).unwrap();
+    assert!(wrong.verdict == Verdict::Wrong && !wrong.all_ties);
+}
+
+#[test]
 fn early_rounding_is_held_against_the_exams_range() {
     let remarks = marked(THIRDS, &["center(2, after=1) = 9.3", "distance_to(15, 2, after=1) = 5.70"]).remarks;
     assert_eq!(remarks, ["An exam that asks for two decimals accepts 5.66 to 5.67, so your 5.7 would lose the marks."]);

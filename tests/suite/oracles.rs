@@ -6,6 +6,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 
 type Point = Vec<f64>;
+type Distance = fn(&[f64], &[f64]) -> f64;
 
 const LINKAGES: [&str; 7] = ["single", "complete", "average", "weighted", "centroid", "median", "ward"];
 
@@ -42,7 +43,7 @@ fn agree(toml: &str, query: &str, oracle: &[Vec<f64>]) {
     );
 }
 
-fn lloyd(points: &[Point], centers: &[Point], rounds: usize, distance: fn(&[f64], &[f64]) -> f64) -> Vec<Vec<f64>> {
+fn lloyd(points: &[Point], centers: &[Point], rounds: usize, distance: Distance) -> Vec<Vec<f64>> {
     let options = points.iter().map(|point| least(centers.iter().map(|center| distance(point, center))));
     let after = |clusters: Vec<usize>| {
         let moved = |(cluster, old): (usize, &Point)| match points
@@ -101,7 +102,7 @@ fn heights(linkage: &str, clusters: &[Cluster]) -> Vec<Vec<f64>> {
     if pairs.is_empty() { vec![vec![]] } else { best.into_iter().flat_map(|pair| merged(pairs[pair])).collect() }
 }
 
-fn pam(points: &[Point], medoids: &[usize], distance: fn(&[f64], &[f64]) -> f64, walks: bool) -> Vec<Vec<f64>> {
+fn pam(points: &[Point], medoids: &[usize], distance: Distance, walks: bool) -> Vec<Vec<f64>> {
     let cost = |medoids: &[usize]| {
         points
             .iter()
@@ -157,7 +158,7 @@ proptest! {
     #[test]
     fn kmeans_on_every_tie_branch(points in grid(2..7), k in 1..4_usize, is_manhattan: bool) {
         let centers = points.iter().cycle().take(k).cloned().collect_vec();
-        let (metric, distance): (_, fn(&[f64], &[f64]) -> f64) = if is_manhattan { ("manhattan", manhattan) } else { ("euclidean", squared) };
+        let (metric, distance): (_, Distance) = if is_manhattan { ("manhattan", manhattan) } else { ("euclidean", squared) };
         let toml = format!("method = 'kmeans'; metric = '{metric}'; points = {points:?}; centers = {centers:?}");
         agree(&toml, "centers(after=2)", &lloyd(&points, &centers, 2, distance));
     }

@@ -5,7 +5,7 @@ use cluster_tutor::number::Dice;
 use cluster_tutor::paint::rows_of;
 use cluster_tutor::problem::{ProblemSet, course, load_file};
 use cluster_tutor::store::Store;
-use cluster_tutor::trace::Mark;
+use cluster_tutor::trace::{Figure, Mark};
 use cluster_tutor::tui::{App, Context, KEYS, Looks, Start};
 use cluster_tutor::tutor::{Plan, find_problem};
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
@@ -180,8 +180,8 @@ fn a_typed_problem_is_checked_and_its_slip_narrowed_down() {
     expect(driver.screen(), "»x«");
     assert_snapshot!("entry", driver.press("Backspace Backspace 4) Tab A Space B"));
     assert_snapshot!("narrowing", driver.press("Enter ↓ ↓ ↓ ↓ ↓ (4.5,3.5) Ctrl-K"));
-    expect(driver.press("1 Enter"), "It should be 2");
-    expect(driver.press("Esc"), "Go on with my last");
+    expect(driver.press("1 Enter Ctrl-N"), "First slip. It should be 2");
+    expect(driver.press("Esc"), "K-Means, 4 points, 2 cells filled in");
     expect(driver.press("2"), "(4.5,3.5)");
 }
 
@@ -224,7 +224,7 @@ fn the_mean_follows_a_dragged_outlier_and_the_medoid_stays() {
 #[test]
 fn an_exam_keeps_its_palette_and_submits_itself() {
     let mut driver = Driver::new(Start::Exam { questions: Some(10), beyond_syllabus: false });
-    expect(driver.press("a Enter m → a 1 m"), "1● 2? 3○ 4♦ ►5○ 6·");
+    expect(driver.press("a Backspace 1 Enter m → a Backspace 1 m"), "1● 2? 3○ 4♦ ►5○ 6·");
     expect(driver.wait(60), "26:00 left");
     driver.press("Esc");
     driver.wait(600);
@@ -235,11 +235,40 @@ fn an_exam_keeps_its_palette_and_submits_itself() {
 }
 
 #[test]
+fn an_exam_never_saves_a_fraction_as_other_digits() {
+    let mut driver = Driver::new(Start::Exam { questions: Some(10), beyond_syllabus: false });
+    expect(driver.press("← 14/2 Enter"), "takes a plain decimal");
+    expect(driver.screen(), "Your answer: 14/2");
+}
+
+#[test]
+fn a_faulty_question_is_kept_out_of_practice_and_exams() {
+    let faulty =
+        set("method = 'kmeans'; points = [1, 5]; k = 2; [[question]]; type = 'nat'; text = '?'; answer = 'center(3)'");
+    let skills =
+        cluster_tutor::tutor::skills(&[ProblemSet { path: Some("mine.toml".into()), ..(*faulty).clone() }.into()]);
+    assert!(skills.iter().all(|skill| skill.items.is_empty()));
+    assert!(
+        cluster_tutor::export::moodle(
+            &[set("points = [1]; [[question]]; type = 'mcq'; text = '?'; answer = '1'; options = [2, 3]")],
+            false
+        )
+        .is_err()
+    );
+}
+
+#[test]
+fn a_tree_beside_flat_clusters_is_shown_cut() {
+    let mut driver = Driver::new(Start::Present(only("demo-rings")));
+    assert_snapshot!("rings", driver.press("PgDn PgDn"));
+}
+
+#[test]
 fn the_clicker_carries_every_unit_at_sixty_by_eighteen() {
     for set in course().unwrap() {
         let mut driver = Driver::new(Start::Present((**set).clone()));
         driver.size = (60, 18);
-        let mut screen = driver.press("s");
+        driver.press("s");
         for problem in set.problems.iter().filter(|problem| !problem.spec.data.is_empty()) {
             let story = problem.solver().unwrap().trace.story().unwrap();
             for step in 0..story.timeline.steps() {
@@ -247,16 +276,19 @@ fn the_clicker_carries_every_unit_at_sixty_by_eighteen() {
                     let top = screen.lines().next().unwrap();
                     top.split('/').nth_back(1).is_some_and(|before| before.ends_with(&format!(" {}", step + 1)))
                 };
-                for presses in 0.. {
-                    assert!(presses < 200, "{} never reaches step {step}", problem.id);
-                    screen = driver.press("PgDn");
-                    if has_arrived(&screen) {
-                        break;
-                    }
-                }
+                let screen = (0..200).map(|_| driver.press("PgDn")).find(|screen| has_arrived(screen));
+                let screen = screen.unwrap_or_else(|| panic!("{} never reaches step {step}", problem.id));
                 let scene = story.scene(step);
-                let active =
-                    scene.tables.last().and_then(|table| table.focus.map(|(row, column)| &table.rows[row][column]));
+                // A step with nothing to work out shows its figure, as does a curve.
+                let is_figure = scene
+                    .figure
+                    .as_ref()
+                    .is_some_and(|figure| scene.asks.is_empty() || matches!(figure, Figure::Curve(_)));
+                let active = scene
+                    .tables
+                    .last()
+                    .filter(|_| !is_figure)
+                    .and_then(|table| table.focus.map(|(row, column)| &table.rows[row][column]));
                 let is_seen = |cell: &cluster_tutor::trace::Cell| {
                     let opening = |narrow| {
                         cell.marked(narrow)
@@ -274,11 +306,8 @@ fn the_clicker_carries_every_unit_at_sixty_by_eighteen() {
             }
         }
         let forward = (0..99_999).position(|_| shows(&driver.press("PgDn"), "That is the end"));
-        assert!(
-            forward.is_some()
-                && driver.press("PgUp") != screen.repeat(2)
-                && driver.app.context.store.log().unwrap().is_empty()
-        );
+        assert!(forward.is_some() && !shows(&driver.press("PgUp"), "That is the end"));
+        assert!(driver.app.context.store.log().unwrap().is_empty());
     }
 }
 
@@ -300,7 +329,7 @@ fn a_presentation_keeps_its_place_through_escape_and_edits() {
     write("[2, 44,, 10]");
     expect(driver.wait(1), "44 is nearest to μ₂");
     expect(driver.screen(), "last good version");
-    expect(driver.press("p PgDn"), "What is the number of the cluster that 10 joins?");
+    expect(driver.press("p PgDn"), "Work out the number of the cluster that 10 joins.");
 }
 
 #[test]

@@ -5,6 +5,8 @@ use cluster_tutor::store::{Attempt, Store};
 use cluster_tutor::tutor::{Item, Posed};
 use std::path::Path;
 
+type Maker<'a> = &'a dyn Fn(&Path);
+
 const QUESTION: &str = "method = 'kmeans'; points = [1, 2, 9]; centers = [1, 9]; [[question]]; id = 'q'; type = 'nat'; answer = 'center(1)'";
 
 fn answer(store: &Store, set: &str, wording: &str, typed: &str) {
@@ -56,7 +58,7 @@ fn a_database_that_cannot_be_used_is_left_alone() {
     let folder = tempfile::tempdir().unwrap();
     let database =
         |sql: &'static str| move |path: &Path| rusqlite::Connection::open(path).unwrap().execute_batch(sql).unwrap();
-    let makers: [(&dyn Fn(&Path), &str); 3] = [
+    let makers: [(Maker, &str); 3] = [
         (&|path| std::fs::write(path, "Notes, not a database. ".repeat(99)).unwrap(), "not a database"),
         (&database("PRAGMA user_version = 99"), "newer version"),
         (&database("CREATE TABLE recipes (name)"), "another program"),

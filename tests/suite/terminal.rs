@@ -68,7 +68,7 @@ mod in_a_terminal {
     use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
     use std::io::{Read, Write};
     use std::sync::mpsc::{Receiver, channel};
-    use std::time::Duration;
+    use std::time::{Duration, Instant};
 
     struct Terminal {
         child: Box<dyn Child + Send + Sync>,
@@ -106,8 +106,9 @@ mod in_a_terminal {
         /// Types, and waits until the screen shows the words.
         fn expect(&mut self, keys: &str, words: &str) {
             self.keyboard.write_all(keys.as_bytes()).unwrap();
+            let deadline = Instant::now() + Duration::from_secs(30);
             while !self.parser.screen().contents().contains(words) {
-                let bytes = self.output.recv_timeout(Duration::from_secs(60));
+                let bytes = self.output.recv_timeout(deadline.saturating_duration_since(Instant::now()));
                 self.parser
                     .process(&bytes.unwrap_or_else(|_| panic!("no `{words}` in\n{}", self.parser.screen().contents())));
             }
@@ -187,7 +188,8 @@ mod in_a_terminal {
         let home = tempfile::tempdir().unwrap();
         let mut terminal = Terminal::launch(home.path(), &["exam", "--questions", "10"]);
         terminal.expect("", "Question 1 of 10");
-        terminal.expect("b2\rb2mb2\r", "Question 4 of 10");
+        // Each is an option on a question with options, and leaves a digit in a NAT.
+        terminal.expect("b\x7f2\rb\x7f2mb\x7f2\r", "Question 4 of 10");
         terminal.signal("KILL");
         let (_, exam) = stored(home.path()).last_exam(false).unwrap().unwrap();
         assert!(

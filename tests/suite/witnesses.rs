@@ -56,6 +56,8 @@ const WITNESSES: &[[&str; 6]] = &[
     ["medoid-nearest-mean", FIVE, "", "medoid({0, 1, 2, 3, 14})", "2", "3"],
     ["medoid-cost-squared", FIVE, "method = 'kmedoids'; medoids = [2]", "cost(after=0)", "16", "150"],
     ["swap-own-cluster†", "points = [0, 1, 4, 5, 9]", "method = 'kmedoids'; medoids = [4, 9]", "cost()", "6", "8"],
+    ["pam-stop-early", "points = [0, 1, 4, 5, 9]", "method = 'kmedoids'; medoids = [0, 1]", "cost()", "6", "15"],
+    ["swap-cost-change†", "points = [0, 1, 4, 5, 9]", "method = 'kmedoids'; medoids = [4, 9]", "swap_cost(9, 0)", "7", "-1"],
     ["complete-uses-min", L, "linkage = 'complete'", "heights()", "[2, 7, 13, 28]", "[2, 5, 8, 13]"],
     ["single-uses-max", L, "", "heights()", "[2, 5, 8, 13]", "[2, 7, 13, 28]"],
     ["merge-largest", L, "linkage = 'complete'", "heights()", "[2, 7, 13, 28]", "[28, 26, 21, 15]"],

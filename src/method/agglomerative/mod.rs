@@ -40,6 +40,7 @@ static LINKAGE: Setting = Setting::new("linkage", "How the distance between two 
     .said("{} linkage");
 static WARD: Setting = Setting::new("ward", "Ward's heights: the increase in SSE, or SciPy's √(2 × increase)")
     .of(&[&["increase"], &["scipy"]])
+    .only_with("linkage", "ward")
     .said("heights on the “{}” scale");
 
 pub static METHOD: Method = Method {

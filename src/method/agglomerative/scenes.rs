@@ -173,10 +173,13 @@ pub fn sheet(run: &Agglomerative, round: usize) -> Vec<Grid> {
         _ => {
             let (new, others) = (tree.node_of(round), run.others(round));
             let row = others.iter().map(|other| (format!("to {}", name(run, *other)), link_query(run, new, *other)));
-            let matrix = Grid::list(&format!("New row of the matrix: {}", name(run, new)), row)
+            let matrix = Grid::list(&format!("New row: {}", name(run, new)), row)
                 .needing((1..=round).map(|round| format!("merge({round})")));
             vec![
-                Grid::list("Merge", [("clusters", format!("merge({round})")), ("height", format!("height({round})"))]),
+                Grid::list(
+                    "Merge",
+                    [("which two join", format!("merge({round})")), ("height", format!("height({round})"))],
+                ),
                 matrix,
             ]
         }

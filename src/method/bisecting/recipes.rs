@@ -7,7 +7,7 @@ pub const RECIPES: &[Recipe] = &[Recipe::new(
     "Bisecting K-Means",
     "The cluster with the highest SSE splits next, even if it is not the largest.",
     |maker| {
-        let text = "Each split runs 2-means from the cluster's two farthest points, and the cluster with the highest SSE splits next. Which clusters result?";
+        let text = "Which clusters result?";
         Draft::new(text, "clusters()")
             .with("points", maker.line(maker.by_level([5, 6, 8]), 30))
             .with("k", 3)

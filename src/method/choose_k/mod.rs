@@ -18,6 +18,7 @@ use crate::trace::{Address, END, Grid, Phase, Place, Prefer, Rule, Scene, Tie, s
 const BEST: u8 = stage::START + 1;
 const SCORE: u8 = stage::MEASURE + 2;
 const CHOICE: Address = Address::new(END, stage::START, 0);
+const POINTS_WORKED: usize = 12;
 const K_LIMIT: usize = 50;
 
 static LOWEST_SSE: Rule = Rule::mistake(
@@ -98,6 +99,11 @@ fn start(space: &Space, settings: &Settings, by_elbow: bool) -> Result<Box<dyn R
 }
 
 impl ChooseK {
+    /// How many points' silhouettes get a step of their own, for each K.
+    fn points_worked(&self) -> usize {
+        if self.by_elbow || self.space.len() > POINTS_WORKED { 0 } else { self.space.len() }
+    }
+
     fn history(&self) -> impl Iterator<Item = (usize, u64)> {
         (1..).zip(&self.scores).map(|(k, score)| (k, crate::trace::fingerprint((k, score))))
     }
@@ -145,7 +151,7 @@ impl Run for ChooseK {
         let each = |k: usize| {
             [
                 Phase::new(k, BEST, "Best clusters", 1, 0),
-                Phase::new(k, SCORE, if self.by_elbow { "Plot" } else { "Score" }, 1, 1),
+                Phase::new(k, SCORE, if self.by_elbow { "Plot" } else { "Score" }, self.points_worked() + 1, 1),
             ]
         };
         let rounds = (1 + usize::from(!self.by_elbow)..=self.optima.len()).flat_map(each);

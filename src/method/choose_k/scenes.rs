@@ -6,7 +6,7 @@ use crate::method::measures::silhouette::Silhouettes;
 use crate::number::{Number, Scalar, Worked};
 use crate::trace::{Cell, Curve, END, Grid, Place, Scene, Table};
 
-pub fn scene(run: &ChooseK, Place { round: k, stage, .. }: Place) -> Scene {
+pub fn scene(run: &ChooseK, Place { round: k, stage, step }: Place) -> Scene {
     if k == END {
         return choice(run);
     }
@@ -14,6 +14,9 @@ pub fn scene(run: &ChooseK, Place { round: k, stage, .. }: Place) -> Scene {
         return run.optima[k - 1].scene(&run.space).ask(format!("the least SSE for K = {k}"), format!("best_sse({k})"));
     }
     if let (false, Ok(silhouettes)) = (run.by_elbow, Silhouettes::new(&run.space, run.clustering(k))) {
+        if step < run.points_worked() {
+            return silhouettes.point_scene(step, &format!(", after={k}"));
+        }
         return silhouettes
             .mean_scene()
             .ask(format!("the mean silhouette for K = {k}"), format!("silhouette(after={k})"));
@@ -35,7 +38,7 @@ fn drop(run: &ChooseK, k: usize) -> Worked {
 
 fn table(run: &ChooseK, reached: usize, chosen: bool) -> Table {
     let active = if chosen { run.best } else { reached };
-    let header = ["K", "best SSE", "drop", if run.by_elbow { "below the chord" } else { "silhouette" }];
+    let header = ["K", "best SSE", "drop", if run.by_elbow { "gap" } else { "silhouette" }];
     Table::new("Scores", header[..3 + usize::from(chosen)].iter().copied()).rows(reached, Some(active - 1), |index| {
         let k = index + 1;
         let dropped = if k > 1 { Cell::number(&drop(run, k).number()) } else { Cell::pending() };
@@ -62,8 +65,10 @@ fn curve(run: &ChooseK, reached: usize, chosen: bool) -> Curve {
 fn choice(run: &ChooseK) -> Scene {
     let (best, largest) = (run.best, run.optima.len());
     let scene = match run.by_elbow {
-        true => Scene::new(format!("Join the curve's ends with a straight chord. The curve is farthest below it at K = {best}: that is the elbow."))
-            .working([gap::<Worked>(&run.optima, best).line("gap")]),
+        true => Scene::new(format!(
+            "Join the curve's ends with a straight chord. The gap below it is widest at K = {best}: that is the elbow."
+        ))
+        .working([gap::<Worked>(&run.optima, best).line("gap")]),
         false => Scene::new(format!("The mean silhouette is highest at K = {best}, so we choose it.")),
     };
     scene.table(table(run, largest, true)).figure(Some(curve(run, largest, true))).ask("the K to choose", "best_k()")

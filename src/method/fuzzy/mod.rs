@@ -6,7 +6,7 @@ use super::centered::{self, center_address};
 use super::run::Run;
 use super::soft::{self, Component, Model, Soft, weighted_mean};
 use super::{Method, kmeans};
-use crate::data::{CENTERS, K, MAX_ITERATIONS, Setting, Settings, Value};
+use crate::data::{CENTERS, K, MAX_ITERATIONS, Setting, Settings, Shape, Value};
 use crate::fault::{Blame, Fault, Result, refuse};
 use crate::metric::{Metric, Space, squared_distance};
 use crate::number::{Number, Scalar, Worked};
@@ -15,6 +15,7 @@ use crate::words::numbered;
 
 static MEMBERSHIPS: Setting = Setting::new("memberships", "The starting memberships: a row for each point")
     .starting()
+    .shaped(Shape::Rows)
     .said("starting memberships {}")
     .like("0.8 0.2; 0.3 0.7");
 static FUZZIFIER: Setting = Setting::new("m", "The fuzzifier, above 1 (default 2)").also(&["fuzzifier"]).like("2");

@@ -3,6 +3,7 @@
 mod gaussian;
 mod queries;
 
+use super::centered;
 use super::run::Run;
 use super::soft::{self, Component, Model, Soft, weighted_mean};
 use super::{Draft, Method, Recipe};

@@ -152,7 +152,8 @@ impl Hierarchy {
             leaf.cluster = (self.spans[tops[cluster]].len() >= leaf.size).then_some(cluster);
         }
         dendrogram.cut = line.map(|height| (height.float(), height.compact()));
-        Scene::new(sentence)
+        let other_figure = self.space.plot(|point| Some(partition.of[point]), &[]).map(Into::into);
+        Scene { other_figure, ..Scene::new(sentence) }
             .table(cluster_table(&self.space, &partition.groups(), &[], None, |_| vec![]))
             .figure(Some(dendrogram))
     }

@@ -104,7 +104,14 @@ impl Hierarchy {
         }
         let heights =
             crate::data::Value::numbers((1..=self.joins.len()).map(|round| self.join_of(round).height.clone()));
-        let working = (self.size() <= 12).then(|| format!("heights = {}", self.space.data.show(&heights)));
+        let working = (self.size() <= 12).then(|| {
+            let data = &self.space.data;
+            if data.brief(&heights).contains('√') && self.size() > 5 {
+                format!("heights ≈ {}", data.decimal(&heights))
+            } else {
+                format!("heights = {}", data.show(&heights))
+            }
+        });
         Scene::new(sentence).working(working).table(self.log(self.joins.len(), None)).figure(Some(self.whole()))
     }
 }

@@ -19,8 +19,8 @@ pub const RULES: [&Rule; 3] = [&STRICT, &COUNT_MERGES, &DROP_SINGLETONS];
 const WHOLE_TREE: Address = Address::new(END, stage::RESULT, 0);
 
 pub const FUNCTIONS: &[Function] = &[
-    Function::new("merge(i)", "The two clusters of merge i", "merge(2)", halves),
-    Function::new("split(i)", "The two clusters of split i", "split(1)", halves),
+    Function::new("merge(i)", "The two clusters of merge i", "merge(2)", halves).interpreting(from_one_cluster),
+    Function::new("split(i)", "The two clusters of split i", "split(1)", halves).interpreting(from_one_cluster),
     Function::new("height(i)", "The height of merge or split i", "height(-1)", height),
     Function::new("heights()", "Every height, in order", "heights()", heights),
     Function::new("tree()", "The whole tree, as nested sets", "tree()", tree).drawn_as_a_tree(),
@@ -53,6 +53,22 @@ fn halves(call: &Call) -> Result<Reading> {
     let tree = family(call)?;
     let round = round(call, tree)?;
     Ok(Reading::blank(tree.halves(round), Address::new(round, DECIDE, 0)))
+}
+
+/// A merge written as the cluster that it makes, or a split as one of its halves.
+fn from_one_cluster(call: &Call, typed: &Value) -> Option<Value> {
+    let tree = family(call).ok()?;
+    let members = call.data().group(&Value::Set(typed.items().ok()?)).ok()?;
+    let before = tree.clusters_after(round(call, tree).ok()? - 1).into_iter().map(|node| tree.members(node));
+    let touched: Vec<&[usize]> = before.filter(|cluster| cluster.iter().any(|point| members.contains(point))).collect();
+    match touched.as_slice() {
+        [whole] if tree.growth == Growth::Downward && whole.len() > members.len() => Some(Value::pair(
+            &members,
+            &whole.iter().copied().filter(|point| !members.contains(point)).collect::<Vec<_>>(),
+        )),
+        [a, b] if tree.growth != Growth::Downward && a.len() + b.len() == members.len() => Some(Value::pair(a, b)),
+        _ => None,
+    }
 }
 
 fn height(call: &Call) -> Result<Reading> {

@@ -238,11 +238,15 @@ fn result(run: &KMeans) -> Scene {
     let iterations = counted(run.iterations(), "iteration");
     let sentence = match run.ending {
         Ending::Converged(_) => {
-            format!("These are the final clusters. It took {iterations}, counting the last, in which nothing moved.")
+            format!("It took {iterations}, counting the last, in which nothing moved.")
         }
         _ => format!("These are the clusters after {iterations}. The run did not converge."),
     };
     Scene::new(sentence)
+        .working(
+            (run.k() <= 4 && centers[0].len() <= 2)
+                .then(|| format!("centers: {}", listed(centers.iter().map(|center| shown(run, center))))),
+        )
         .working([format!("SSE {}", spread::sse_about(&run.space, &groups, &centers).equals())])
         .table(cluster_table(&run.space, &groups, &["center"], None, |cluster| {
             vec![place_cell(run, &centers[cluster])]

@@ -17,6 +17,7 @@ pub static INIT: Setting = Setting::new("init", "How the k starting centers are 
         &["farthest", "maximin"],
     ])
     .replacing(&["centers", "clusters"])
+    .open()
     .said("centers chosen by the “{}” rule");
 pub static SEED: Setting = Setting::new("seed", "Fixes the random choices (default 0)").like("0");
 

@@ -11,7 +11,7 @@ use super::centered::{self, ASSIGN, CLUSTER_LIMIT, Centered, SCORE, cluster_addr
 use super::measures::medoid::NEAREST_MEAN;
 use super::measures::partition::{Clustering, in_number_type};
 use super::run::{Pages, Run};
-use crate::data::{K, MAX_ITERATIONS, Setting, Settings, Value};
+use crate::data::{K, MAX_ITERATIONS, Setting, Settings, Shape, Value};
 use crate::fault::{Blame, Fault, Result};
 use crate::metric::Space;
 use crate::number::{Number, Scalar};
@@ -23,6 +23,7 @@ const SWAP: u8 = 16;
 
 static MEDOIDS: Setting = Setting::new("medoids", "The starting medoids, as labels or coordinates")
     .starting()
+    .shaped(Shape::Points)
     .said("starting medoids {}")
     .like("A B");
 static VARIANT: Setting =
@@ -39,6 +40,14 @@ static OWN_CLUSTER: Rule = Rule::convention(
 )
 .unless_named("variant");
 
+static NO_SWAP: Rule = Rule::mistake(
+    "pam-stop-early",
+    "keep the starting medoids once one swap has failed",
+    "Try every swap; stop only when none lowers the cost.",
+);
+static CHANGE_IN_COST: Rule =
+    Rule::convention("swap-cost-change", "give a swap's change in cost", "A swap's cost is the total after it.");
+
 pub static METHOD: Method = Method {
     name: "kmedoids",
     synonyms: &["kmedoid", "pam"],
@@ -47,7 +56,14 @@ pub static METHOD: Method = Method {
     on_syllabus: true,
     settings: &[&MEDOIDS, &K, &VARIANT, &MAX_ITERATIONS],
     functions: &[queries::FUNCTIONS, centered::FUNCTIONS],
-    rules: &[&COST_SQUARED, &OWN_CLUSTER, &NEAREST_MEAN, &centered::STOP_AFTER_ONE, &centered::RUN_PAST_ASKED],
+    rules: &[
+        &COST_SQUARED,
+        &OWN_CLUSTER,
+        &NEAREST_MEAN,
+        &NO_SWAP,
+        &centered::STOP_AFTER_ONE,
+        &centered::RUN_PAST_ASKED,
+    ],
     recipes: recipes::RECIPES,
     start,
 };
@@ -81,7 +97,7 @@ fn start(space: &Space, settings: &Settings) -> Result<Box<dyn Run>> {
         (None, None) => return Err(Fault::new("K-Medoids needs a start").help("give `medoids` or `k`").on("method")),
     };
     let medoids = given.or(built.clone()).unwrap_or_default();
-    let (stands, settled) = in_number_type!(space, T => search.improve::<T>(medoids, settings.max_iterations()?)?);
+    let (stands, settled) = in_number_type!(space, T => search.improve::<T>(medoids, if space.hand.uses(&NO_SWAP) { 0 } else { settings.max_iterations()? })?);
     Ok(Box::new(KMedoids { space: space.clone(), variant, built, stands, settled, ties: search.chooser.ties }))
 }
 

@@ -20,7 +20,8 @@ pub const FUNCTIONS: &[Function] = &[
         "swap_cost(P1, P3)",
         swap_cost,
     )
-    .explained(explain),
+    .explained(explain)
+    .with_rules(const { &[&super::CHANGE_IN_COST] }),
 ];
 
 fn medoids(call: &Call) -> Result<Reading> {
@@ -49,6 +50,7 @@ fn swap_cost(call: &Call) -> Result<Reading> {
     let (run, round, stand, swap) = asked(call)?;
     let step = step_of(&stand, run.variant, swap);
     let cost = in_number_type!(run.space, T => stand.swap_cost::<T>(&run.space, round + 1, step, swap).number());
+    let cost = if run.space.hand.uses(&super::CHANGE_IN_COST) { cost - run.cost(round) } else { cost };
     Ok(Reading { horizon: round, ..Reading::blank(cost, stand.swap_address(round + 1, step, swap)) })
 }
 

@@ -6,7 +6,7 @@ mod scenes;
 use super::measures::partition::in_number_type;
 use super::run::{Pages, Run};
 use super::{Call, Function, Method, Reading};
-use crate::data::{Content, Data, K, Setting, Settings, Value};
+use crate::data::{Content, Data, K, Setting, Settings, Shape, Value};
 use crate::fault::{Blame, Fault, Result, refuse};
 use crate::metric::Space;
 use crate::number::{Number, Scalar};
@@ -21,8 +21,10 @@ const RANK: u8 = 22;
 const VOTE: Address = Address::new(END, 24, 0).part(1);
 const NEIGHBOR_LIMIT: usize = 1000;
 
-static CLASSES: Setting = Setting::new("classes", "Each point's class").said(Setting::UNSAID).like("a a b b");
-static QUERY: Setting = Setting::new("query", "The new item to classify").said("the new point is {}").like("(2, 1)");
+static CLASSES: Setting =
+    Setting::new("classes", "Each point's class").shaped(Shape::Classes).said(Setting::UNSAID).like("a a b b");
+static QUERY: Setting =
+    Setting::new("query", "The new item to classify").shaped(Shape::Place).said("the new point is {}").like("(2, 1)");
 static VOTING: Setting = Setting::new("vote", "Each neighbor's weight: 1, 1/d or 1/d²")
     .of(&[&["majority", "uniform"], &["inverse", "distance", "weighted"], &["inverse_square"]])
     .said("{} vote");

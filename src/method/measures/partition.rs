@@ -54,6 +54,7 @@ pub const FUNCTIONS: &[Function] = &[
         .numbered(Numbering::List)
         .explained(explain_cut),
     Function::new("cluster_of(p, cut)", "The number of a point's cluster", "cluster_of(P1, after=1)", cluster_of)
+        .interpreting(by_its_medoid)
         .numbered(Numbering::Result)
         .explained(explain_cut),
     Function::new("together(a, b, cut)", "Whether two points share a cluster", "together(P1, P2, after=1)", together)
@@ -83,6 +84,11 @@ fn clusters(call: &Call) -> Result<Reading> {
 fn cluster_of(call: &Call) -> Result<Reading> {
     let (clustering, point) = (asked(call)?, call.point(0)?);
     Ok(clustering.reading(Reading::blank(Value::count(clustering.partition.of[point] + 1), clustering.at.step(point))))
+}
+
+fn by_its_medoid(call: &Call, typed: &Value) -> Option<Value> {
+    let centers = call.run().ok()?.centered()?.center_values(call.after().ok()?);
+    centers.iter().position(|center| call.data().same(typed, center)).map(|cluster| Value::count(cluster + 1))
 }
 
 fn together(call: &Call) -> Result<Reading> {
@@ -125,6 +131,8 @@ fn explain_bic(call: &Call) -> Result<Vec<Scene>> {
 }
 
 /// A row for each cluster: its number, its members and any further cells.
+const MEMBERS_LISTED: usize = 40;
+
 pub fn cluster_table(
     space: &Space,
     groups: &[Vec<usize>],
@@ -135,8 +143,8 @@ pub fn cluster_table(
     let header = ["", "members"].iter().chain(extra).copied();
     Table::new("Clusters", header).rows(groups.len(), active, |cluster| {
         let members = Cell {
-            short: (groups[cluster].len() > 4).then(|| format!("{} points", groups[cluster].len())),
-            ..Cell::new(space.data.set(&groups[cluster]))
+            short: Some(space.data.set(&groups[cluster]).replace(", ", ",")),
+            ..Cell::new(space.data.set_of_at_most(&groups[cluster], MEMBERS_LISTED))
         };
         [Cell::cluster(cluster), members].into_iter().chain(cells(cluster)).collect()
     })

@@ -56,7 +56,7 @@ pub fn sse_scene(space: &Space, partition: &Partition, centers: &[Vec<Number>]) 
     let worked =
         groups.iter().zip(centers).enumerate().take(3).filter(|(_, (members, _))| members.len() <= TERMS_WORKED);
     let lines = worked.map(|(cluster, (members, center))| {
-        cluster_sse::<Worked>(space, members, center).line(&numbered("C", cluster))
+        cluster_sse::<Worked>(space, members, center).line(&format!("SSE of {}", numbered("C", cluster)))
     });
     let table = cluster_table(space, &groups, &["center", "SSE"], None, |cluster| {
         vec![

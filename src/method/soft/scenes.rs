@@ -100,7 +100,8 @@ fn membership<M: Model>(run: &Soft<M>, round: usize, point: usize) -> Scene {
     let (space, name, before) = (&run.space, run.space.data.name(point), run.components(round - 1));
     let worked: Vec<Component<Worked>> = before.iter().map(|component| component.convert(Worked::of)).collect();
     let shares = run.model.shares(space, &worked, point);
-    let shown = 0..(shares.len() - 1).clamp(1, 2);
+    let largest = (0..shares.len()).max_by(|a, b| shares[*a].float().total_cmp(&shares[*b].float()));
+    let shown = window(shares.len(), largest.as_slice(), 2).into_iter();
     let lines = shown.clone().map(|cluster| shares[cluster].line(&format!("{}({name})", numbered(M::SYMBOL, cluster))));
     let scene = Scene::new(M::RECIPES[0]).working(run.model.share_lines(space, before, point)).working(lines);
     let scene = scene.table(memberships(run, round, Some(point))).figure(plot(run, round - 1, round, &[point]));

@@ -231,7 +231,11 @@ impl Reader<'_> {
     fn in_cell(&self, fault: Fault, row: usize, column: usize) -> Fault {
         let name = self.name(column);
         let column = if self.heading(column).is_empty() { name } else { format!("column {name}") };
-        fault.prefixed(format!("row {}, {column}", self.sheet.row_number(row)))
+        let help = fault
+            .help
+            .clone()
+            .map(|help| if self.sheet.is_typed { help } else { format!("{help}; or choose the other columns") });
+        help.into_iter().fold(fault.prefixed(format!("row {}, {column}", self.sheet.row_number(row))), Fault::help)
     }
 
     /// Points a fault about one item of a column at its cell.

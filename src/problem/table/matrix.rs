@@ -104,7 +104,7 @@ pub fn recognized(sheet: &Sheet) -> Option<&'static str> {
     match size >= 3 && (is_triangle || is_symmetric) {
         true if diagonal_is(1.0) => Some("similarities"),
         true if diagonal_is(0.0) => Some("distances"),
-        _ => is_headed_twice.then_some("distances"),
+        _ => (is_headed_twice || (is_triangle && size >= 3 && sheet.is_typed)).then_some("distances"),
     }
 }
 

@@ -6,7 +6,7 @@ mod matrix;
 mod sheet;
 
 pub use columns::{Column, Role};
-pub(super) use matrix::read_matrix;
+pub(super) use matrix::{read_matrix, recognized};
 pub(super) use sheet::Sheet;
 
 use super::Problem;

@@ -1,9 +1,9 @@
 //! Choosing a second run, and finding where the two part.
 
 use super::{Player, run};
-use crate::data::{K, Value};
+use crate::data::{K, Setting, Value};
 use crate::fault::Result;
-use crate::method::{METHODS, Method};
+use crate::method::{METHODS, Method, Trace};
 use crate::problem::{read_setting, setting_text};
 use crate::trace::Hand;
 use crate::tui::Context;
@@ -14,6 +14,7 @@ use itertools::Itertools;
 use std::sync::Arc;
 
 const OTHER_TIE: &str = "the other choice at this tie";
+const TRIED_LIMIT: usize = 30;
 const STEPS_COMPARED: usize = 20_000;
 
 impl Player {
@@ -28,7 +29,12 @@ impl Player {
             .method
             .all_settings()
             .filter(|setting| is_near(setting.name) || spec.method.settings.iter().any(|own| own.name == setting.name));
-        let variations = settings.flat_map(|setting| {
+        let applies = |setting: &&Setting| {
+            setting.needs.is_none_or(|[other, choice]| {
+                spec.setting(other).is_ok_and(|other| spec.settings.choice(other) == choice)
+            })
+        };
+        let variations = settings.filter(applies).flat_map(|setting| {
             let others = setting
                 .words()
                 .filter(|word| *word != spec.settings.choice(setting))
@@ -41,6 +47,15 @@ impl Player {
         let mut options = tie.into_iter().chain(variations).collect_vec();
         let methods = methods.map(|method| format!("method = {}", method.name));
         options.splice(options.len().min(6)..options.len().min(6), methods);
+        // Small problems are quick enough to try first.
+        let runs =
+            |changes: Vec<(String, Value)>| spec.changed(&changes).and_then(|spec| Trace::of(&spec)?.story()).is_ok();
+        options.retain(|text| {
+            !text.contains('=')
+                || text.ends_with('…')
+                || spec.data.len() > TRIED_LIMIT
+                || self.changes(text).is_ok_and(runs)
+        });
         let choice = |text: &String| {
             let own = text.clone();
             Choice::new(text, "", move |_| Ok(Flow::Reply(Reply::Text(Command::Compare, own.clone()))))
@@ -48,15 +63,10 @@ impl Player {
         Flow::open(Menu::popup("Compare with", options.iter().map(choice).collect()))
     }
 
-    /// `text` is `setting = value`.
-    pub(super) fn comparison_chosen(&mut self, text: &str, context: &mut Context) -> Result<Flow> {
+    /// `text` is `setting = value`. Another method gets as many clusters as this one finds.
+    fn changes(&self, text: &str) -> Result<Vec<(String, Value)>> {
         let spec = &self.problem.spec;
-        let changes = match text.split_once('=').map(|(name, value)| (name.trim(), value.trim())) {
-            None if text == OTHER_TIE => {
-                let stories = vec![self.story().clone(), self.other_branch(context)?];
-                Arc::make_mut(&mut self.problem).compare.clear();
-                return self.show(stories, context).map(|()| Flow::Stay);
-            }
+        match text.split_once('=').map(|(name, value)| (name.trim(), value.trim())) {
             None => crate::fault::refuse!("write a setting and its value"; "as in k = 3"),
             Some(("method", name)) => {
                 let count = self
@@ -65,20 +75,27 @@ impl Player {
                     .and_then(|clusters| clusters.items().ok())
                     .map_or(2, |clusters| clusters.len());
                 let k = Method::named(name)?.takes(K.name).then(|| (K.name.to_string(), Value::count(count)));
-                [("method".to_string(), name.into())].into_iter().chain(k).collect()
+                Ok([("method".to_string(), name.into())].into_iter().chain(k).collect())
             }
-            Some((name, "…")) => {
-                let setting = spec.setting(name)?;
-                let value = spec
-                    .settings
-                    .get(setting)
-                    .map(|value| setting_text(&spec.data, setting, value))
-                    .unwrap_or_default();
-                return Flow::open(Prompt::new(Command::Compare, "Compare with", &format!("{name} = {value}")));
-            }
-            Some((name, value)) => vec![(name.to_string(), read_setting(spec, spec.setting(name)?, value)?)],
-        };
-        self.compare_with(changes, context).map(|()| Flow::Stay)
+            Some((name, value)) => Ok(vec![(name.to_string(), read_setting(spec, spec.setting(name)?, value)?)]),
+        }
+    }
+
+    pub(super) fn comparison_chosen(&mut self, text: &str, context: &mut Context) -> Result<Flow> {
+        let spec = &self.problem.spec;
+        if let Some(name) = text.strip_suffix(" = …") {
+            let setting = spec.setting(name)?;
+            let value =
+                spec.settings.get(setting).map(|value| setting_text(&spec.data, setting, value)).unwrap_or_default();
+            return Flow::open(Prompt::new(Command::Compare, "Compare with", &format!("{name} = {value}")));
+        } else if text == OTHER_TIE {
+            let stories = vec![self.story().clone(), self.other_branch(context)?];
+            Arc::make_mut(&mut self.problem).compare.clear();
+            self.show(stories, context)?;
+        } else {
+            self.compare_with(self.changes(text)?, context)?;
+        }
+        Ok(Flow::Stay)
     }
 
     pub(super) fn compare_with(&mut self, changes: Vec<(String, Value)>, context: &mut Context) -> Result<()> {
@@ -95,11 +112,9 @@ impl Player {
         let name = |side: usize| {
             let own = phrases(side).into_iter().filter(|phrase| !phrases(1 - side).contains(phrase)).join(", ");
             match own.is_empty() {
-                _ if self.stories[0].spec.method.name != self.stories[1].spec.method.name => {
-                    self.stories[side].summary()
-                }
+                _ if !self.has_one_method() => self.stories[side].summary(),
                 true if phrases(0) == phrases(1) => ["one choice at the tie", "the other choice"][side].into(),
-                true => "as given".into(),
+                true => "the problem as given".into(),
                 false => own,
             }
         };
@@ -109,16 +124,17 @@ impl Player {
     pub(super) fn first_difference(&mut self, context: &mut Context) -> Result<()> {
         let (left, right, names) = (&self.stories[0], &self.stories[1], self.side_names());
         let (step, message) = match context.wait(|_| Ok(left.first_difference(right, STEPS_COMPARED)))? {
-            _ if left.spec.method.name != right.spec.method.name => {
+            _ if !self.has_one_method() => {
                 (usize::MAX, "Two methods share no steps, so here are their results.".into())
             }
-            Some(step) => (step, format!("The runs first differ here: one has {}, the other {}.", names[0], names[1])),
+            Some(step) => (step, format!("The runs first differ here: {} against {}.", names[0], names[1])),
             None => {
                 (self.step, format!("The runs agree on the first {} steps.", left.timeline.steps().min(STEPS_COMPARED)))
             }
         };
         self.cut = None;
         self.go(step, context)?;
+        self.is_on_tables = self.scenes.iter().all(|scene| !scene.asks.is_empty());
         context.tell(message);
         Ok(())
     }

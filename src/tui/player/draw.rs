@@ -2,7 +2,7 @@
 
 use super::Player;
 use crate::paint::{self, Role};
-use crate::trace::Scene;
+use crate::trace::{Figure, Scene};
 use crate::tui::widgets::{Page, Scroll, View, Zoom, table_size};
 use ratatui::layout::Rect;
 
@@ -18,8 +18,12 @@ impl Player {
         let total = if shows_total { format!("/{}", self.timeline().steps()) } else { String::new() };
         match self.cut {
             Some(_) => "Cut".into(),
-            None if self.is_comparing() => format!("{}{total}", self.step + 1),
-            None => format!("{} · {}{total}", self.story().heading(self.step), self.step + 1),
+            None if self.is_comparing()
+                && self.stories[0].heading(self.step_of(0)) != self.stories[1].heading(self.step_of(1)) =>
+            {
+                format!("{}{total}", self.step + 1)
+            }
+            None => format!("{} · {}{total}", self.story().heading(self.step_of(0)), self.step + 1),
         }
     }
 
@@ -62,9 +66,10 @@ impl Player {
         let tallest = words.iter().map(Page::height).max().unwrap_or(0);
         for ((side, words), name) in words.into_iter().enumerate().zip(self.side_names()) {
             view.within(areas[side], |view| {
-                let (row, story) = (view.take_top(1), &self.stories[side]);
-                let heading =
-                    if self.cut.is_some() { String::new() } else { format!(" · {}", story.heading(self.step)) };
+                let row = view.take_top(1);
+                let row = Rect { width: row.width.saturating_sub(1), ..row };
+                let [own, other] = [side, 1 - side].map(|side| self.stories[side].heading(self.step_of(side)));
+                let heading = if self.cut.is_some() || own == other { String::new() } else { format!(" · {own}") };
                 let name = view.span(
                     paint::clip(&format!(" {}", crate::words::capitalized(&name)), row.width.saturating_sub(1).into()),
                     Role::Accent,
@@ -87,13 +92,14 @@ impl Player {
                 .chain(self.problem.notes.iter().map(String::as_str))
                 .for_each(|note| page.text(note, Role::Text));
         }
-        let mut working = Page::new(view);
-        working.working(&scene.working);
-        // A projector shows the arithmetic only if all of it fits.
-        if !is_large
-            || self.stage.zoom == Zoom::Text
-            || page.height() + working.height() <= usize::from(view.area.height) * 2 / 5
-        {
+        // A projector shows only as much of the arithmetic as fits.
+        let room = (view.area.height / 2).min(view.area.height.saturating_sub(6));
+        for line in &scene.working {
+            let mut working = Page::new(view);
+            working.working(std::slice::from_ref(line));
+            if is_large && self.stage.zoom != Zoom::Text && page.height() + working.height() > room.into() {
+                break;
+            }
             page.append(working);
         }
         page
@@ -137,10 +143,15 @@ impl Player {
         let foot = view.take_bottom(rows);
         view.within(foot, |view| words.draw(view, &Scroll::default(), "(f shows it all)"));
         let table = scene.tables.last();
-        let prefers_figure = self.is_editing()
-            || self.is_comparing()
-            || self.cut.is_some()
-            || table.is_none_or(|table| table.focus.is_none());
+        let is_worked =
+            !scene.asks.is_empty() && (scene.sentence.is_empty() || table.is_some_and(|table| table.focus.is_some()));
+        let prefers_figure = match &scene.figure {
+            _ if self.is_editing() || self.cut.is_some() => true,
+            Some(Figure::Dendrogram(tree)) if tree.branches.is_empty() => false,
+            Some(Figure::Curve(_)) => true,
+            _ if self.is_comparing() => !self.is_on_tables,
+            _ => !is_worked,
+        };
         let shows_figure = self.stage.zoom == Zoom::Figure || (self.stage.zoom == Zoom::All && prefers_figure);
         match (&scene.figure, table) {
             _ if view.area.height < 2 => {}

@@ -1,17 +1,13 @@
 //! Changes to a problem's points, centers and settings. Each gives a new spec.
 
-use crate::data::{CENTERS, Data, K, Setting, Value};
+use crate::data::{CENTERS, Data, K, Setting, Shape, Value};
 use crate::fault::{Fault, Result, refuse};
-use crate::method::{Spec, Story};
+use crate::method::{Spec, Story, all_settings};
 use crate::number::{Number, Scalar};
+use crate::problem::Problem;
 use crate::words::letter;
 use itertools::Itertools;
 use std::sync::Arc;
-
-/// Settings that hold an item for each point.
-const PER_POINT: [&str; 2] = ["classes", "memberships"];
-/// Settings that name points.
-const NAMING: [&str; 2] = ["medoids", "clusters"];
 
 type Place = Vec<Number>;
 
@@ -94,54 +90,58 @@ impl Pieces {
     }
 
     /// A setting, rewritten so that it still means the same points.
-    pub fn carried(&self, name: &str, value: &Value, data: &Data) -> Result<Value> {
-        let old = &self.spec.data;
-        let named = |point: usize| Value::Name(data.label(point));
-        match name {
-            "centers" => Ok(Value::List(
-                value
-                    .items()?
-                    .into_iter()
-                    .map(|center| {
-                        center
-                            .word()
-                            .ok()
-                            .and_then(|label| old.by_label(&label))
-                            .map_or(center, |point| old.item(point))
-                    })
-                    .collect(),
-            )),
-            "clusters" => value
-                .each(|cluster| {
-                    let members = old.group(&Value::Set(cluster.items()?))?;
-                    Ok(Value::List(
-                        self.origins.iter().positions(|origin| members.contains(origin)).map(named).collect(),
-                    ))
-                })
-                .map(Value::List),
-            _ if NAMING.contains(&name) => {
-                let gone = || {
-                    Fault::new(format!("that point is one of the starting {name}")).help("press e to change them first")
-                };
-                let now =
-                    |origin: usize| self.origins.iter().position(|own| *own == origin).map(named).ok_or_else(gone);
-                old.group(&Value::Set(value.items()?))?.into_iter().map(now).try_collect().map(Value::List)
-            }
-            _ if PER_POINT.contains(&name) => {
+    fn carried(&self, setting: &Setting, value: &Value, data: &Data) -> Result<Value> {
+        let (old, named) = (&self.spec.data, |point: usize| Value::Name(data.label(point)));
+        let members = |points: &Value| old.group(&Value::Set(points.items()?));
+        let place = |center: &Value| {
+            Ok(center
+                .word()
+                .ok()
+                .and_then(|label| old.by_label(&label))
+                .map_or(center.clone(), |point| old.item(point)))
+        };
+        let group = |cluster: &Value| {
+            let members = members(cluster)?;
+            Ok(Value::List(self.origins.iter().positions(|origin| members.contains(origin)).map(named).collect()))
+        };
+        let gone = || {
+            Fault::new(format!("that point is one of the starting {}", setting.name))
+                .help("press e to change them first")
+        };
+        let point = |origin: usize| self.origins.iter().position(|own| *own == origin).map(named).ok_or_else(gone);
+        Ok(Value::List(match setting.shape {
+            Shape::Plain | Shape::Place => return Ok(value.clone()),
+            Shape::Places => value.each(place)?,
+            Shape::Groups => value.each(group)?,
+            Shape::Points => members(value)?.into_iter().map(point).try_collect()?,
+            Shape::Rows | Shape::Classes => {
                 let items = value.items()?;
-                Ok(Value::List(self.origins.iter().filter_map(|origin| items.get(*origin).cloned()).collect()))
+                self.origins.iter().filter_map(|origin| items.get(*origin).cloned()).collect()
             }
-            _ => Ok(value.clone()),
-        }
+        }))
     }
 
-    pub fn spec(&self) -> Result<Spec> {
+    /// The changed problem, with the settings of its second run carried over too.
+    pub fn problem(&self, before: &Problem) -> Result<Problem> {
+        let mut problem = before.clone();
+        problem.change(self.spec()?);
+        for (name, value) in &mut problem.compare {
+            if let Some(setting) =
+                all_settings().find(|setting| setting.answers_to(name) && setting.shape != Shape::Places)
+            {
+                *value = self.carried(setting, value, &problem.spec.data)?;
+            }
+        }
+        Ok(problem)
+    }
+
+    fn spec(&self) -> Result<Spec> {
         let places = |places: &[Place]| Value::List(places.iter().cloned().map(Value::place).collect());
         let mut data = Data::build("points", &places(&self.points), self.labels.clone())?;
         data.columns.clone_from(&self.spec.data.columns);
         let mut spec = Spec { data: Arc::new(data), ..self.spec.clone() };
         for (name, value) in self.spec.settings.iter() {
-            spec.set(name, self.carried(name, value, &spec.data.clone())?)?;
+            spec.set(name, self.carried(spec.setting(name)?, value, &spec.data.clone())?)?;
         }
         if self.centers == self.centers_before {
             Ok(spec)
@@ -151,23 +151,31 @@ impl Pieces {
     }
 }
 
-/// With one cluster more or fewer. Given centers stay, and a new one starts at the point farthest from them.
-pub fn with_other_k(story: &Story, is_more: bool) -> Result<Spec> {
-    if let Some(mut pieces) = Pieces::of(story).ok().filter(|pieces| !pieces.centers.is_empty()) {
-        let gap = |point: &&Place| {
-            pieces.centers.iter().map(|center| story.space.between(point, center).float()).fold(f64::MAX, f64::min)
-        };
-        let farthest = pieces.points.iter().max_by(|a, b| gap(a).total_cmp(&gap(b))).cloned();
-        if is_more {
-            pieces.centers.extend(farthest)
-        } else {
-            pieces.remove(pieces.count() - 1)?
-        }
-        return pieces.spec();
-    }
+/// With one cluster more or fewer, in the second run too. Given centers stay, and a new one starts at the farthest point.
+pub fn with_other_k(before: &Problem, story: &Story, is_more: bool) -> Result<Problem> {
     let found = || Some(story.outcome()?.items().ok()?.len() as i64);
-    let k = story.spec.settings.read(&K, Value::whole)?.or_else(found).unwrap_or(2);
-    story.spec.changed(&[(K.name.into(), (if is_more { k + 1 } else { k - 1 }).into())])
+    let k = story.spec.settings.read(&K, Value::whole)?.or_else(found).unwrap_or(2) + if is_more { 1 } else { -1 };
+    let mut problem = before.clone();
+    problem.change(match Pieces::of(story).ok().filter(|pieces| !pieces.centers.is_empty()) {
+        Some(mut pieces) => {
+            let gap = |point: &&Place| {
+                pieces.centers.iter().map(|center| story.space.between(point, center).float()).fold(f64::MAX, f64::min)
+            };
+            let farthest = pieces.points.iter().max_by(|a, b| gap(a).total_cmp(&gap(b))).cloned();
+            if is_more {
+                pieces.centers.extend(farthest)
+            } else {
+                pieces.remove(pieces.count() - 1)?
+            }
+            pieces.spec()?
+        }
+        None => story.spec.changed(&[(K.name.into(), k.into())])?,
+    });
+    let is_start = |(name, _): &mut (String, Value)| K.answers_to(name) || K.replaces.contains(&name.as_str());
+    if problem.compare.extract_if(.., is_start).count() > 0 {
+        problem.compare.push((K.name.into(), k.into()));
+    }
+    Ok(problem)
 }
 
 /// The spec with each of a setting's other choices, starting from the next.

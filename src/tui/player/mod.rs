@@ -33,6 +33,9 @@ pub struct Player {
     pub stage: Stage,
     /// Into how many clusters the dendrogram is cut, while it is.
     cut: Option<usize>,
+    shows_other_figure: bool,
+    /// Whether the tables matter more than the figures, at this step only.
+    is_on_tables: bool,
     what_if: WhatIf,
 }
 
@@ -57,8 +60,18 @@ impl Player {
             Arc::make_mut(&mut problem).change(story.spec.clone());
         }
         let (stage, what_if) = Default::default();
-        let mut player =
-            Self { problem, stories: vec![story], scenes: vec![], trail: vec![], step, stage, cut: None, what_if };
+        let mut player = Self {
+            problem,
+            stories: vec![story],
+            scenes: vec![],
+            trail: vec![],
+            step,
+            stage,
+            cut: None,
+            shows_other_figure: false,
+            is_on_tables: false,
+            what_if,
+        };
         player.go(step, context)?;
         Ok(player)
     }
@@ -87,22 +100,49 @@ impl Player {
         self.stories.len() > 1
     }
 
+    fn has_one_method(&self) -> bool {
+        self.stories.iter().all(|story| story.spec.method.name == self.story().spec.method.name)
+    }
+
+    /// Where one run stands. Runs of one method keep to the same place in it, and a finished run waits.
+    fn step_of(&self, side: usize) -> usize {
+        let (lead, own) = (self.timeline(), &self.stories[side.min(self.stories.len() - 1)].timeline);
+        match lead.place(self.step) {
+            _ if std::ptr::eq(lead, own) || !self.has_one_method() || self.step == 0 => self.step.min(own.last()),
+            place if own.place(own.find(place)).round < place.round => own.last(),
+            place => own.find(place),
+        }
+    }
+
     pub fn is_editing(&self) -> bool {
         self.what_if.is_on()
     }
 
     pub fn go(&mut self, step: usize, context: &mut Context) -> Result<()> {
-        let (stories, cut, step) = (&self.stories, self.cut, step.min(self.timeline().last()));
-        let scene = |story: &Story| {
-            cut.and_then(|clusters| story.cut(clusters)).unwrap_or_else(|| story.scene(step.min(story.timeline.last())))
+        (self.step, self.stage.shift, self.is_on_tables) = (step.min(self.timeline().last()), [0, 0], false);
+        // Beside flat clusters, a finished tree is shown cut into as many.
+        let flat = self
+            .stories
+            .iter()
+            .filter(|_| self.is_comparing() && self.step == self.timeline().last())
+            .find_map(Story::outcome);
+        let (flat, step) = (flat.and_then(|clusters| Some(clusters.items().ok()?.len())), self.step);
+        let (cut, is_swapped) = (self.cut.or(flat), self.shows_other_figure != flat.is_some());
+        let scene = |(story, step): (&Story, usize)| {
+            let mut scene = cut.and_then(|clusters| story.cut(clusters)).unwrap_or_else(|| story.scene(step));
+            if scene.other_figure.is_some() && is_swapped {
+                std::mem::swap(&mut scene.figure, &mut scene.other_figure);
+            }
+            scene
         };
-        self.scenes = context.wait(|_| Ok(stories.iter().map(scene).collect()))?;
+        let (stories, steps) = (&self.stories, [0, 1].map(|side| self.step_of(side)));
+        self.scenes = context.wait(|_| Ok(stories.iter().zip(steps).map(scene).collect()))?;
         let earlier = (0..step)
             .rev()
             .take(TRAIL)
             .filter(|_| self.problem.spec.data.len() <= TRAIL_POINTS && !self.is_comparing());
         self.trail = earlier.map(|step| self.story().scene(step).sentence).collect();
-        (self.step, self.stage.shift) = (step, [0, 0]);
+
         Ok(())
     }
 
@@ -110,6 +150,9 @@ impl Player {
     pub fn advance(&mut self, pace: Pace, is_forward: bool, context: &mut Context) -> Result<bool> {
         let step =
             if is_forward { self.timeline().next(self.step, pace) } else { self.timeline().previous(self.step, pace) };
+        // Two methods share no steps, so a lesson goes from their start to their results.
+        let end = if is_forward { usize::MAX } else { 0 };
+        let step = step.map(|step| if pace == Pace::Lesson && !self.has_one_method() { end } else { step });
         let was_cut = self.cut.take().is_some();
         self.go(step.filter(|_| !was_cut).unwrap_or(self.step), context)?;
         Ok(was_cut || step.is_some())
@@ -139,8 +182,9 @@ impl Player {
             OtherTie; if self.scenes[0].tie.is_some(),
             Difference; if self.is_comparing(),
             Up.shown("↑↓", "move the cut"); if self.cut.is_some(),
+            OtherFigure; if self.scenes.iter().any(|scene| scene.other_figure.is_some()),
             NextRound.shown("[ ]", "round"),
-            Cut.called(if self.cut.is_some() { "uncut" } else { "cut" }); if self.story().can_cut(),
+            Cut.called(if self.cut.is_some() { "uncut" } else { "cut" }); if self.stories.iter().any(Story::can_cut),
             AxisAcross.shown("x y", "axes"); if dimensions > 2,
             AxisUp; if dimensions > 2,
         ];
@@ -204,6 +248,10 @@ impl Player {
             Command::Zoom => {
                 self.stage.zoom = [Zoom::Figure, Zoom::Table, Zoom::Text, Zoom::All][self.stage.zoom as usize]
             }
+            Command::OtherFigure => {
+                self.shows_other_figure ^= true;
+                self.go(step, context)?;
+            }
             Command::AxisAcross => self.stage.turns[0] += 1,
             Command::AxisUp => self.stage.turns[1] += 1,
             Command::Compare => return self.toggle_comparison(context),
@@ -219,12 +267,7 @@ impl Player {
     }
 
     fn other_branch(&self, context: &mut Context) -> Result<Story> {
-        let hand = self
-            .story()
-            .space
-            .hand
-            .clone()
-            .picking(self.story().other_branch(self.step.min(self.story().timeline.last())));
+        let hand = self.story().space.hand.clone().picking(self.story().other_branch(self.step_of(0)));
         run(&self.problem.spec, &hand, context)
     }
 
@@ -237,7 +280,7 @@ impl Player {
                 self.go(step.ok_or_else(|| Fault::new(format!("give a number from 1 to {steps}")))? - 1, context)?;
             }
             Reply::Text(_, text) => return self.comparison_chosen(&text, context),
-            Reply::Problem(problem) => self.change(problem.spec, context)?,
+            Reply::Problem(problem) => self.change(self.with(problem.spec), context)?,
         }
         Ok(Flow::Stay)
     }

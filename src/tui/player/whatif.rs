@@ -48,7 +48,7 @@ impl Player {
             .settings
             .iter()
             .copied()
-            .find(|setting| !setting.choices.is_empty() && setting.name != "init")
+            .find(|setting| !setting.choices.is_empty() && !setting.is_open)
     }
 
     pub(super) fn what_if_offers(&self) -> Vec<Offer> {
@@ -78,13 +78,13 @@ impl Player {
             }
             Command::Undo if let Some(problem) = self.what_if.undo.pop() => self.rerun(problem, context)?,
             Command::MoreClusters | Command::FewerClusters => {
-                self.change(with_other_k(self.story(), command == Command::MoreClusters)?, context)?
+                self.change(with_other_k(&self.problem, self.story(), command == Command::MoreClusters)?, context)?
             }
             Command::Metric | Command::Variant => {
                 let setting = self.variant().filter(|_| command == Command::Variant).unwrap_or(&METRIC);
                 let mut specs = with_other_choices(&self.problem.spec, setting).into_iter();
                 specs
-                    .find_map(|spec| self.change(spec, context).ok())
+                    .find_map(|spec| self.change(self.with(spec), context).ok())
                     .ok_or_else(|| Fault::new(format!("no other {} suits these data", setting.name)))?;
             }
 
@@ -120,7 +120,7 @@ impl Player {
                 pieces.place(piece)[axis] = place[axis].clone() + stride;
             }
         }
-        self.change(pieces.spec()?, context)?;
+        self.change(pieces.problem(&self.problem)?, context)?;
         self.what_if.piece = Some(piece.min(pieces.count() - 1));
         Ok(())
     }
@@ -173,11 +173,11 @@ impl Player {
                 } else {
                     pieces.add_point(moved(pieces.points[0].clone()), nearest)
                 }
-                self.change(pieces.spec()?, context)?;
+                self.change(pieces.problem(&self.problem)?, context)?;
             }
             (MouseEventKind::Drag(_), Some(piece), Some(changes)) => {
                 *pieces.place(piece) = moved(pieces.place(piece).clone());
-                self.change(pieces.spec()?, context)?;
+                self.change(pieces.problem(&self.problem)?, context)?;
                 self.what_if.undo.truncate(changes + 1);
             }
             _ => {}
@@ -185,26 +185,31 @@ impl Player {
         Ok(())
     }
 
+    pub(super) fn with(&self, spec: Spec) -> Problem {
+        let mut problem = (*self.problem).clone();
+        problem.change(spec);
+        problem
+    }
+
+    /// Takes the new version of its file. Undo brings back any changes made here.
+    pub fn reload(&mut self, new: &Self, context: &mut Context) -> Result<()> {
+        let before = std::mem::replace(&mut self.problem, new.problem.clone());
+        if !self.what_if.undo.is_empty() {
+            self.what_if.undo = vec![new.problem.clone(), before];
+            context.tell("The file has changed. u brings back your what-if.");
+        }
+        self.show(new.stories.clone(), context)
+    }
+
     /// Nothing changes if the new problem does not run.
-    pub(super) fn change(&mut self, spec: Spec, context: &mut Context) -> Result<()> {
+    pub(super) fn change(&mut self, mut problem: Problem, context: &mut Context) -> Result<()> {
         let before = self.problem.clone();
         let original = self.what_if.undo.first().unwrap_or(&before).clone();
-        let mut problem = (*original).clone();
-        let carried = |(name, value): &(String, Value)| {
-            let is_resized =
-                spec.data.len() != before.spec.data.len() || !["medoids", "clusters"].contains(&name.as_str());
-            let pieces = Pieces::of(self.story()).ok().filter(|_| !is_resized);
-            (
-                name.clone(),
-                pieces.and_then(|pieces| pieces.carried(name, value, &spec.data).ok()).unwrap_or(value.clone()),
-            )
-        };
-        problem.compare = before.compare.iter().map(carried).collect();
-        problem.change(spec);
+        problem.questions.clone_from(&original.questions);
         let problem = context.wait(|_| Ok(keeping_sound_questions(problem)))?;
         let hidden = original.questions.len() - problem.questions.len();
         self.rerun(Arc::new(problem), context)?;
-        if hidden > original.questions.len() - before.questions.len() {
+        if hidden + before.questions.len() > original.questions.len() {
             context
                 .tell(format!("Hidden until you undo: {} that the change made unsound.", counted(hidden, "question")));
         }

@@ -18,11 +18,17 @@ pub struct Columns {
     cursor: Cursor,
 }
 
-impl Columns {
-    pub fn new(path: PathBuf, context: &mut Context) -> Result<Self> {
-        Ok(Self { table: context.wait(|_| read_table(&path, &[], false))?, path, cursor: Cursor::default() })
+/// With no names, the columns that look like measurements. A matrix has none to choose.
+pub fn open(path: PathBuf, names: &[String], context: &mut Context) -> Result<Flow> {
+    let table = context.wait(|_| read_table(&path, names, false))?;
+    if table.columns.is_empty() {
+        context.tell(format!("Read as a matrix of {}.", table.data.key()));
+        return Flow::open(Entry::on_table(&table, &path));
     }
+    Flow::open(Columns { table, path, cursor: Cursor::default() })
+}
 
+impl Columns {
     fn toggle(&mut self, context: &mut Context) -> Result<()> {
         let columns = self.table.columns.iter().enumerate();
         let used =
@@ -41,11 +47,7 @@ impl Columns {
 
 impl Screen for Columns {
     fn offers(&self) -> Vec<Offer> {
-        [
-            offers![Command::Accept.called("choose a method"), Command::Toggle; if !self.table.columns.is_empty()],
-            Cursor::offers(),
-        ]
-        .concat()
+        [offers![Command::Accept.called("choose a method"), Command::Toggle], Cursor::offers()].concat()
     }
 
     fn act(&mut self, command: Command, context: &mut Context) -> Result<Flow> {

@@ -8,7 +8,7 @@ use crate::problem::Kind;
 use crate::tui::Context;
 use crate::tui::keys::Command;
 use crate::tui::screen::{Flow, Offer, Reply, Screen, offers};
-use crate::tui::widgets::{Card, Field, View};
+use crate::tui::widgets::{Card, View};
 use crate::tutor::{Exam, Standing, skills};
 use crate::words::clock;
 use crossterm::event::Event;
@@ -119,6 +119,16 @@ impl Screen for Hall {
         let (current, count) = (self.exam.current, self.exam.slots.len());
         match command {
             Command::Accept | Command::Review => {
+                if !self
+                    .card
+                    .field
+                    .text()
+                    .trim()
+                    .chars()
+                    .all(|letter| letter.is_ascii_digit() || "+-.".contains(letter))
+                {
+                    refuse!("as in GATE, a NAT takes a plain decimal"; "= opens the calculator");
+                }
                 if !self.card.typed().is_empty() {
                     self.card.response()?;
                 }
@@ -160,14 +170,8 @@ impl Screen for Hall {
         Ok(Flow::Close)
     }
 
-    /// As in GATE, a NAT takes a plain signed decimal and nothing else.
-    fn input(&mut self, event: &Event, context: &mut Context) -> Result<Flow> {
-        let before = self.card.field.text().to_string();
+    fn input(&mut self, event: &Event, _context: &mut Context) -> Result<Flow> {
         self.card.input(event);
-        if !self.card.field.text().chars().all(|letter| letter.is_ascii_digit() || ".-".contains(letter)) {
-            self.card.field = Field::new(&before);
-            context.tell("As in GATE, type a plain decimal. = opens the calculator.");
-        }
         Ok(Flow::Stay)
     }
 

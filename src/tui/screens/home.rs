@@ -6,11 +6,11 @@ use super::open::Open;
 use super::progress::Progress;
 use super::quiz::Quiz;
 use super::review::Review;
-use super::worksheet::{LAST_WORKING, Sheet};
+use super::worksheet::Sheet;
 use super::{Choice, Entry, Menu, Prompt};
 use crate::fault::{Result, refuse};
 use crate::paint::Role;
-use crate::problem::load_text;
+
 use crate::tui::Context;
 use crate::tui::keys::Command;
 use crate::tui::screen::Flow;
@@ -105,27 +105,20 @@ fn drills(context: &Context) -> Menu {
 pub fn checking(context: &mut Context) -> Result<Menu> {
     let about = "Give the problem, then as much of your working as you like, even the final answer alone.";
     Menu::new("Check my working", about, context, |context| {
-        let last = context
-            .store
-            .setting(LAST_WORKING)?
-            .and_then(|file| load_text("working", &file, None).ok()?.problems.pop());
-        let resume = last.map(|problem| {
-            let detail =
-                format!("{}, with {} filled in", problem.spec.method.title, counted(problem.working.len(), "cell"));
-            Choice::new("Go on with my last", &detail, move |_| Flow::open(Sheet::new(&problem)?))
-        });
-        let choices =
-            [
-                Some(Choice::new("Enter a problem", "Type or paste it as the book prints it", |_| {
-                    Flow::open(Entry::new())
-                })),
-                resume,
-                Some(Choice::new("From the course", "Pick a problem, then press w", |context| {
-                    Flow::open(Browser::new(context)?)
-                })),
-                Some(Choice::new("Open saved working", "From a file", |_| Flow::open(Open::new()))),
-            ];
-        Ok(choices.into_iter().flatten().collect())
+        let resume = |problem: std::sync::Arc<crate::problem::Problem>| {
+            let (spec, cells) = (&problem.spec, counted(problem.working.len(), "cell"));
+            let detail = format!("{}, {}, {cells} filled in", spec.method.title, counted(spec.data.len(), "point"));
+            Choice::new("Go on with", &detail, move |_| Flow::open(Sheet::new(&problem)?))
+        };
+        let enter =
+            Choice::new("Enter a problem", "Type or paste it as the book prints it", |_| Flow::open(Entry::new()));
+        let others = [
+            Choice::new("From the course", "Pick a problem, then press w", |context| {
+                Flow::open(Browser::new(context)?)
+            }),
+            Choice::new("Open saved working", "From a file", |_| Flow::open(Open::new())),
+        ];
+        Ok([enter].into_iter().chain(context.store.workings()?.into_iter().map(resume)).chain(others).collect())
     })
 }
 

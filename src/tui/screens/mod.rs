@@ -5,7 +5,7 @@ mod calculator;
 mod columns;
 mod entry;
 mod exam;
-mod form;
+
 mod home;
 mod menu;
 mod open;
@@ -17,7 +17,7 @@ mod quiz;
 mod reader;
 mod review;
 mod stepper;
-mod verdicts;
+
 mod worksheet;
 
 pub use calculator::Calculator;

@@ -1,14 +1,14 @@
 //! Picking a file: a problem set, saved working, or a table.
 
 use super::browser::Browser;
-use super::columns::Columns;
 use super::worksheet::Sheet;
+use super::{Prompt, columns};
 use crate::fault::Result;
 use crate::paint::Role;
-use crate::problem::{is_table, load_file};
+use crate::problem::{is_table, load_file, read_words};
 use crate::tui::Context;
 use crate::tui::keys::Command;
-use crate::tui::screen::{Flow, Offer, Screen, offers};
+use crate::tui::screen::{Flow, Offer, Reply, Screen, offers};
 use crate::tui::widgets::{Cursor, Field, View};
 use crossterm::event::Event;
 use itertools::Itertools;
@@ -60,12 +60,21 @@ fn name(path: &Path) -> String {
 
 impl Screen for Open {
     fn offers(&self) -> Vec<Offer> {
-        [Cursor::offers(), offers![Command::Accept]].concat()
+        [Cursor::offers(), offers![Command::Accept, Command::Complete]].concat()
     }
 
     fn act(&mut self, command: Command, context: &mut Context) -> Result<Flow> {
         self.cursor.act(command, self.found.len());
         let path = self.found.get(self.cursor.0).cloned().unwrap_or_else(|| self.folder.join(self.field.text().trim()));
+        if command == Command::Complete {
+            let typed = self.field.text();
+            let (within, end) = (
+                &typed[..typed.rfind(['/', MAIN_SEPARATOR]).map_or(0, |at| at + 1)],
+                if path.is_dir() { "/" } else { "" },
+            );
+            self.field = Field::new(&format!("{within}{}{end}", name(&path)));
+            self.list();
+        }
         if command != Command::Accept {
             return Ok(Flow::Stay);
         } else if path.is_dir() {
@@ -80,11 +89,15 @@ impl Screen for Open {
             self.list();
             return Ok(Flow::Stay);
         } else if is_table(&path) {
-            return Flow::open(Columns::new(path, context)?);
+            return columns::open(path, &[], context).or_else(|fault| {
+                // One bad column need not keep the others from being used.
+                fault.help.as_ref().filter(|help| help.contains("columns")).ok_or(fault.clone())?;
+                context.tell(fault.located());
+                Flow::open(Prompt::new(Command::Accept, "Columns to use, by heading or position", ""))
+            });
         }
         let set = Arc::new(context.wait(|_| load_file(&path))?);
-        context.sets.retain(|other| other.id != set.id);
-        context.sets.insert(0, set.clone());
+        context.add(set.clone());
         match set.problems.as_slice() {
             [only] if !only.working.is_empty() || !only.book.is_empty() => Flow::open(Sheet::new(only)?),
             _ => Flow::open(Browser::new(context)?),
@@ -96,6 +109,13 @@ impl Screen for Open {
             self.list();
         }
         Ok(Flow::Stay)
+    }
+
+    fn reply(&mut self, reply: Reply, context: &mut Context) -> Result<Flow> {
+        match (reply, self.found.get(self.cursor.0)) {
+            (Reply::Text(_, names), Some(path)) => columns::open(path.clone(), &read_words(&names), context),
+            _ => Ok(Flow::Stay),
+        }
     }
 
     fn is_typing(&self) -> bool {

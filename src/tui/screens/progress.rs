@@ -9,7 +9,7 @@ use crate::tui::Context;
 use crate::tui::keys::Command;
 use crate::tui::screen::{Flow, Offer, Screen, offers};
 use crate::tui::widgets::{Cursor, Page, Scroll, Stage, View};
-use crate::tutor::{Plan, Skill, skills};
+use crate::tutor::{Plan, Skill};
 
 const MISTAKES_SHOWN: usize = 3;
 
@@ -21,9 +21,8 @@ pub struct Progress {
 
 impl Progress {
     pub fn new(context: &mut Context) -> Result<Self> {
-        let mut skills = skills(&context.sets);
-        skills.sort_by_key(|skill| !skill.on_syllabus);
-        Ok(Self { summary: context.store.summary(context.seconds())?, skills, cursor: Cursor::default() })
+        let summary = context.store.summary(context.seconds())?;
+        Ok(Self { skills: summary.skills(&context.sets), summary, cursor: Cursor::default() })
     }
 }
 

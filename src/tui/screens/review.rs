@@ -71,21 +71,27 @@ impl Review {
         let time = clock(report.rows.iter().map(|(_, slot, _)| slot.seconds).sum());
         let counts = format!("{right} right, {wrong} wrong, {left} not answered, in {time}.");
         page.led(&format!("Score {} of {}.  ", report.score(), report.possible()), Role::Accent, &counts, Role::Text);
-        if report.lost_to_negative_marking() > Marks(0) {
-            page.led(
-                &format!("{:>6}  ", Marks(-report.lost_to_negative_marking().0)),
-                Role::Bad,
-                "to negative marking",
-                Role::Text,
-            );
-        }
-        for (rule, marks) in report.lost_to_mistakes() {
-            page.led(
-                &format!("{:>6}  ", Marks(-marks.0)),
-                Role::Bad,
-                &format!("for answers that you get if you {}", rule.deed),
-                Role::Text,
-            );
+        let named = report
+            .lost_to_mistakes()
+            .into_iter()
+            .map(|(rule, marks)| (marks, format!("the mistake where you {}", rule.deed)))
+            .collect_vec();
+        let worth = |wanted: Option<bool>| {
+            let rows = report.rows.iter().zip(grades()).filter(|(_, grade)| *grade == wanted);
+            rows.map(|((item, ..), _)| Marks::whole(item.question().marks)).sum::<Marks>()
+        };
+        let unexplained = Marks(worth(Some(false)).0 - named.iter().map(|(marks, _)| marks.0).sum::<i64>());
+        let others = [
+            (unexplained, if named.is_empty() { "wrong answers" } else { "other wrong answers" }),
+            (worth(None), "questions not answered"),
+            (report.lost_to_negative_marking(), "negative marking, on top"),
+        ];
+        for (marks, reason) in named
+            .into_iter()
+            .chain(others.map(|(marks, reason)| (marks, reason.into())))
+            .filter(|(marks, _)| marks.0 > 0)
+        {
+            page.led(&format!("{marks:>6} lost to "), Role::Bad, &reason, Role::Text);
         }
     }
 

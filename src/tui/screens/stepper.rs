@@ -36,6 +36,9 @@ pub fn open(set: &str, problem: &Arc<Problem>, context: &mut Context) -> Result<
     if problem.spec.data.is_empty() {
         return Flow::open(Quiz::of(&problem.title, Item::of(set, problem).collect(), context)?);
     }
+    if problem.spec.method.name == "none" && problem.questions.is_empty() {
+        context.tell("No method is set. Press e to choose one.");
+    }
     Flow::open(Stepper::new(Player::start(problem, context)?, Some(set.into())))
 }
 

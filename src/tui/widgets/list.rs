@@ -56,7 +56,9 @@ impl Cursor {
         let lines: Vec<Line> = (first..count.min(first + height)).map(line).collect();
         view.rows(inside, &lines);
         if count > height {
-            view.cue(area, &format!("{} of {count}", self.0 + 1));
+            let arrows = [(first > 0, "↑"), (first + height < count, "↓")]
+                .map(|(is_hidden, arrow)| if is_hidden { arrow } else { "" });
+            view.cue(area, &format!("{} more", arrows.concat()));
         }
     }
 }

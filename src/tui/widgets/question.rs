@@ -33,7 +33,7 @@ pub struct Card {
 impl Card {
     /// `response` is as `typed` gives it.
     pub fn new(item: Item, response: &str) -> Result<Self> {
-        let posed = Posed::new(&item.problem, item.index)?;
+        let posed = Posed::sound(&item.problem, item.index)?;
         let chosen = if let Ok(Response::Options(chosen)) = posed.read(response) { chosen } else { vec![] };
         Ok(Self {
             statement: posed.statement()?,

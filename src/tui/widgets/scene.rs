@@ -126,6 +126,12 @@ impl Stage {
                     .max(room * 9 / 20)
                     .max(outline.map_or(0, |_| outline_width))
                     .min(room.saturating_sub(least).max(wanted));
+                let least_height = paint::least_size(figure).1 + 1;
+                if room.saturating_sub(left) < least.min(24) && view.area.height >= least_height + table_height.min(7) {
+                    let below = view.take_bottom(view.area.height.saturating_sub(table_height).max(least_height));
+                    self.figure(view, below, figure);
+                    return self.tables(view, &tables[tables.len() - 1..]);
+                }
                 if room.saturating_sub(left) >= least.min(24) {
                     let right = view.take_right(room - left);
                     self.figure(view, right, figure);

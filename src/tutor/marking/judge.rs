@@ -1,5 +1,6 @@
 //! One pass over the lines, in the order of the algorithm.
 
+use super::branch::{Reach, branch_for, neighbors};
 use super::line::{Claim, Line, squared};
 use super::numbering::Renumbering;
 use super::{Judgement, Marking, Verdict};
@@ -11,16 +12,7 @@ use crate::trace::{Address, END, Hand, Rounding, Rule};
 use itertools::Itertools;
 use std::collections::HashMap;
 
-const NEIGHBOR_LIMIT: usize = 64;
 const SQUARES: &str = "Your distance table holds squares. That is right working: squares pick the same nearest center.";
-
-/// How far to look for a tie branch that bears a line out.
-#[derive(Clone, Copy, PartialEq)]
-enum Reach {
-    /// Only the choices that the line itself makes.
-    OwnChoices,
-    AnyBranch,
-}
 
 pub(super) struct Judge<'a> {
     spec: &'a Spec,
@@ -96,7 +88,8 @@ impl<'a> Judge<'a> {
 
     fn read(&self, line: &Line, renumbering: &Renumbering) -> Result<(Claim, Outcome)> {
         let outcome = self.outcome(&line.query)?;
-        let typed = self.truth.read_typed(&line.typed, &outcome.value)?;
+        let truth = self.has_slipped.then(|| self.truth.evaluate(&line.query).ok()).flatten();
+        let typed = self.truth.read_for(&line.typed, &[&outcome].into_iter().chain(&truth).collect_vec())?;
         Ok((renumbering.to_ours(Claim { query: line.query.clone(), typed, is_squared: false }, &outcome), outcome))
     }
 
@@ -170,7 +163,16 @@ impl<'a> Judge<'a> {
         }
         let is_out_of_order =
             matches!(&expected, Value::List(items) if data.written_as(&Value::Set(items.clone()), &claim.typed));
+        let all_ties = verdict != Verdict::Wrong || self.truth.answer(&claim.query).is_ok_and(|answer| answer.all_ties);
+        let is_contradicted = |rule: &&'static Rule| {
+            let solver = Solver::new(self.spec, self.truth.hand().clone().following(rule));
+            solver.is_ok_and(|solver| self.true_claims.iter().any(|claim| !claim.holds(&solver)))
+        };
+        let may_be_chance = verdict == Verdict::Wrong && causes.iter().all(is_contradicted);
+        let causes = causes.into_iter().sorted_by_cached_key(is_contradicted).collect();
         Ok(Judgement {
+            all_ties,
+            may_be_chance,
             is_out_of_order,
             verdict,
             expected,
@@ -197,7 +199,7 @@ impl<'a> Judge<'a> {
             return Ok((Verdict::Wrong, vec![]));
         }
         self.catch_up();
-        if let Some(branch) = self.branch_for(claim, self.truth.clone(), Reach::AnyBranch) {
+        if let Some(branch) = branch_for(claim, self.truth.clone(), Reach::AnyBranch, &self.true_claims) {
             self.rounded = self.rounded.clone().on_branch_of(branch.hand());
             self.follow(&branch);
             (self.truth, self.under_rules) = (branch, vec![]);
@@ -265,40 +267,7 @@ impl<'a> Judge<'a> {
     }
 
     fn reaches(&self, claim: &Claim, hand: Hand, reach: Reach) -> Option<Solver> {
-        self.branch_for(claim, Solver::new(self.spec, hand).ok()?, reach)
-    }
-
-    /// This solver, or a tie branch of it on which the true lines so far stay true, if one bears the claim out.
-    fn branch_for(&self, claim: &Claim, solver: Solver, reach: Reach) -> Option<Solver> {
-        let data = &self.spec.data;
-        let Ok(outcome) = solver.evaluate(&claim.query) else {
-            let agrees = |branch: &Solver| self.true_claims.iter().chain([claim]).all(|claim| claim.holds(branch));
-            return neighbors(&solver).filter(|_| reach == Reach::AnyBranch).find(agrees);
-        };
-        if claim.fits(data, &outcome) {
-            return Some(solver);
-        }
-        if outcome.ties().is_empty() {
-            return None;
-        }
-        let earlier = self.true_claims.iter().filter(|earlier| earlier.holds(&solver)).collect_vec();
-        let agrees = |branch: &Solver| earlier.iter().all(|earlier| earlier.holds(branch));
-        let own = solver.branch(claim.entries(data, &outcome));
-        if claim.holds(&own) && agrees(&own) {
-            return Some(own);
-        }
-        if reach == Reach::OwnChoices {
-            return None;
-        }
-        let mut fitting = solver.walk(&claim.query, &outcome).filter(|branch| claim.fits(data, &branch.outcome));
-        let first = fitting.next()?.solver;
-        if agrees(&first) {
-            return Some(first);
-        }
-        // The walk merges branches that this line cannot tell apart, though the earlier lines can.
-        let all = Query::list(earlier.iter().chain([&claim]).map(|claim| &claim.query));
-        let mut branches = solver.walk(&all, &solver.evaluate(&all).ok()?).map(|branch| branch.solver);
-        branches.find(|branch| claim.holds(branch) && agrees(branch))
+        branch_for(claim, Solver::new(self.spec, hand).ok()?, reach, &self.true_claims)
     }
 
     fn lookalikes(&mut self, claim: &Claim, truth: &Outcome) -> Vec<&'static Rule> {
@@ -321,11 +290,4 @@ impl<'a> Judge<'a> {
         });
         rules
     }
-}
-
-/// The runs that settle just one tie differently.
-fn neighbors(solver: &Solver) -> impl Iterator<Item = Solver> {
-    let picks =
-        solver.trace.ties().iter().flat_map(|tie| tie.options.iter().map(|option| (tie.address, option.clone())));
-    picks.take(NEIGHBOR_LIMIT).map(|pick| solver.branch([pick]))
 }

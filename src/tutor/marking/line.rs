@@ -40,15 +40,8 @@ pub(super) fn squared(value: &Value) -> Value {
 
 impl Claim {
     pub fn fits(&self, data: &Data, outcome: &Outcome) -> bool {
-        match &outcome.value {
-            Value::List(items) if outcome.numbering() == Numbering::List => {
-                data.written_as(&Value::Set(items.clone()), &self.typed)
-            }
-            value => {
-                data.written_as(value, &self.typed)
-                    || (self.is_squared && data.written_as(&squared(value), &self.typed))
-            }
-        }
+        data.written_as(&outcome.unnumbered(&outcome.value), &self.typed)
+            || (self.is_squared && data.written_as(&squared(&outcome.value), &self.typed))
     }
 
     pub fn holds(&self, solver: &Solver) -> bool {

@@ -1,5 +1,6 @@
 //! Marking lines of working, by running the problem again with the student's entries in the hand.
 
+mod branch;
 mod judge;
 mod line;
 mod narrowing;
@@ -56,6 +57,10 @@ pub struct Judgement {
     pub causes: Vec<&'static Rule>,
     /// Mistakes that give the same digits as the true value.
     pub lookalikes: Vec<&'static Rule>,
+    /// False for a wrong value if some tie branch could not be followed.
+    pub all_ties: bool,
+    /// Whether the student's right entries show that they did not follow the causes throughout.
+    may_be_chance: bool,
     is_out_of_order: bool,
     claim: Claim,
     address: Address,
@@ -165,7 +170,14 @@ impl Judgement {
     pub fn diagnosis(&self) -> Vec<String> {
         let deeds = |rules: &[&Rule]| rules.iter().map(|rule| rule.deed).join(", or if you ");
         match (self.causes.first(), self.verdict) {
-            (Some(first), _) => vec![format!("This is what you get if you {}. {}", deeds(&self.causes), first.ours)],
+            (Some(first), _) => {
+                let doubt =
+                    if self.may_be_chance { " Your earlier entries avoid that, so it may be chance." } else { "" };
+                vec![format!("This is what you get if you {}. {}{doubt}", deeds(&self.causes), first.ours)]
+            }
+            (None, Verdict::Wrong) if !self.all_ties => {
+                vec!["Not every tie could be followed here, so yours may be another legal choice.".into()]
+            }
             (None, Verdict::Wrong) if self.is_out_of_order => {
                 vec!["These are the right items, but in another order.".into()]
             }

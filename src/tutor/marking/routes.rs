@@ -31,7 +31,7 @@ impl Judgement {
             let outcome = self.outcome(spec, hand).ok()?;
             outcome.working().ok().map(|(story, step)| (outcome, story, step))
         };
-        let Some(ours) = walked(self.hand.clone()) else { return vec![] };
+        let Some(ours) = walked(self.hand.clone()).filter(|_| !self.is_out_of_order) else { return vec![] };
         let theirs = self.causes.first().and_then(|rule| walked(self.hand.clone().following(rule)));
         let parting = theirs.as_ref().and_then(|theirs| ours.1.first_difference(&theirs.1, ours.2.min(STEPS_COMPARED)));
         let route = |title: &str, (outcome, story, step): &(Outcome, Story, usize)| {

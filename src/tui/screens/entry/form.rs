@@ -1,6 +1,6 @@
 //! What has been typed of a problem, and the problem that it makes.
 
-use crate::data::{DATA_KEYS, Data, Setting, Value};
+use crate::data::{DATA_KEYS, Data, Setting, Shape, Value};
 use crate::fault::{Blame, Result};
 use crate::method::{METHODS, Method, Spec};
 use crate::problem::{read_data, read_setting, read_words, setting_text};
@@ -39,6 +39,8 @@ pub struct Form {
     pub method: &'static Method,
     /// A position in `DATA_KEYS`.
     pub kind: usize,
+    /// The kind that the text turned out to be, though it was given as points.
+    pub found: Option<&'static str>,
     pub text: TextArea<'static>,
     /// Data that came from elsewhere, until the text is touched.
     pub data: Option<Arc<Data>>,
@@ -87,7 +89,7 @@ impl Form {
                 Field::new(&setting_text(
                     data,
                     setting,
-                    spec.settings.get(setting).filter(|_| is_typed || setting.name != "classes")?,
+                    spec.settings.get(setting).filter(|_| is_typed || setting.shape != Shape::Classes)?,
                 )),
             ))
         };
@@ -98,19 +100,19 @@ impl Form {
         Self {
             method: spec.method,
             kind: DATA_KEYS.iter().position(|(key, _)| *key == data.key()).unwrap_or(0),
+            found: None,
             text,
             data: (!data.is_empty()).then(|| data.clone()),
             is_typed,
             fields: spec.method.all_settings().filter_map(setting).chain(names).collect(),
-            classes: spec.settings.iter().find(|(name, _)| *name == "classes").map(|(_, classes)| classes.clone()),
+            classes: Some(spec.classes()).filter(|classes| !classes.is_empty()).map(Value::List),
         }
     }
 
     pub fn rows(&self) -> Vec<Row> {
-        let key = DATA_KEYS[self.kind].0;
+        let key = self.found.unwrap_or(DATA_KEYS[self.kind].0);
         let is_relevant = |setting: &&Setting| match setting.name {
-            "p" => self.value("metric") == "minkowski",
-            "ward" => self.value("linkage") == "ward",
+            _ if let Some([other, choice]) = setting.needs => self.value(other) == choice,
             "encoding" => ["documents", "records"].contains(&key),
             "metric" | "scale" => !["distances", "similarities", "merges"].contains(&key),
             _ => true,
@@ -141,9 +143,7 @@ impl Form {
             }
             Row::Kind => (self.kind, self.data) = (turned(self.kind, DATA_KEYS.len()), None),
             Row::Setting(setting) => {
-                // Left unset, a setting takes the default that suits the data.
-                let is_plain = ["linkage", "variant", "update", "vote", "scale"].contains(&setting.name);
-                let words = [""].into_iter().chain(setting.words().skip(is_plain.into())).collect_vec();
+                let words = [""].into_iter().chain(setting.words().skip((!setting.is_open).into())).collect_vec();
                 let position = words.iter().position(|word| *word == self.value(setting.name)).unwrap_or(0);
                 self.fields.insert(setting.name, Field::new(words[turned(position, words.len())]));
             }
@@ -151,11 +151,12 @@ impl Form {
         }
     }
 
-    pub fn read_data(&self) -> Result<Arc<Data>> {
+    pub fn read_data(&mut self) -> Result<Arc<Data>> {
         let labels = Some(read_words(self.value("labels"))).filter(|labels| !labels.is_empty());
-        self.data
-            .clone()
-            .map_or_else(|| read_data(DATA_KEYS[self.kind].0, &self.text.lines().join("\n"), labels).map(Arc::new), Ok)
+        let read = |key| read_data(key, &self.text.lines().join("\n"), labels.clone()).map(Arc::new);
+        let (key, data) = (DATA_KEYS[self.kind].0, self.data.clone().map_or_else(|| read(DATA_KEYS[self.kind].0), Ok));
+        self.found = data.as_ref().err().and_then(|fault| fault.key).filter(|other| ![key, "labels"].contains(other));
+        self.found.map_or(data, read)
     }
 
     pub fn spec(&self, data: Arc<Data>) -> Result<Spec> {
@@ -163,7 +164,7 @@ impl Form {
         for row in self.rows() {
             let Row::Setting(setting) = row else { continue };
             match (self.value(setting.name), &self.classes) {
-                ("", Some(classes)) if setting.name == "classes" => spec.set(setting.name, classes.clone())?,
+                ("", Some(classes)) if setting.shape == Shape::Classes => spec.set(setting.name, classes.clone())?,
                 ("", _) => {}
                 (text, _) => spec.set(setting.name, read_setting(&spec, setting, text).on(setting.name)?)?,
             }

@@ -1,7 +1,7 @@
 //! Showing the verdicts of a worksheet.
 
-use super::reader::Reader;
 use crate::paint::Role;
+use crate::tui::screens::reader::Reader;
 use crate::tui::widgets::Page;
 use crate::tutor::{Blank, Route, Verdict, Worksheet};
 use crate::words::capitalized;

@@ -1,18 +1,19 @@
 //! Presenting a set on a projector. PageDown and PageUp carry all of it, and nothing is recorded.
 
+mod slides;
+
 use crate::fault::{Result, refuse};
 use crate::paint::{Role, markdown};
-use crate::problem::{Problem, ProblemSet, load_file};
+use crate::problem::{ProblemSet, load_file};
 use crate::trace::{Pace, Scene};
 use crate::tui::Context;
 use crate::tui::keys::Command;
 use crate::tui::player::Player;
 use crate::tui::screen::{Flow, Offer, Reply, Screen, offers};
-use crate::tui::widgets::{Card, Page, Scroll, View};
-use crate::tutor::Item;
+use crate::tui::widgets::{Page, Scroll, View};
 use crossterm::event::Event;
 use itertools::Itertools;
-use std::sync::Arc;
+use slides::{Showing, Slide, slides};
 use std::time::{Duration, SystemTime};
 
 const PACES: [(Pace, &str); 4] = [
@@ -21,23 +22,6 @@ const PACES: [(Pace, &str); 4] = [
     (Pace::Phase, "a phase at a time"),
     (Pace::Round, "an iteration at a time"),
 ];
-
-/// A problem's questions come before its trace, which would give them away.
-#[derive(Clone, Copy, PartialEq)]
-enum Slide {
-    Lesson,
-    Title(usize),
-    Question(usize, usize),
-    Answer(usize, usize),
-    Trace(usize),
-    End,
-}
-
-enum Showing {
-    Words(String, String),
-    Card(Box<Card>),
-    Player(Box<Player>),
-}
 
 pub struct Presenter {
     set: ProblemSet,
@@ -55,29 +39,9 @@ pub struct Presenter {
     broken: Option<String>,
 }
 
-fn slides(set: &ProblemSet) -> Vec<Slide> {
-    let of_problem = |(index, problem): (usize, &Arc<Problem>)| {
-        let questions = (0..problem.questions.len())
-            .flat_map(move |question| [Slide::Question(index, question), Slide::Answer(index, question)]);
-        let title = (set.problems.len() > 1 || !problem.text.is_empty()).then_some(Slide::Title(index));
-        title.into_iter().chain(questions).chain((!problem.spec.data.is_empty()).then_some(Slide::Trace(index)))
-    };
-    let lesson = (!set.lesson.is_empty()).then_some(Slide::Lesson);
-    lesson.into_iter().chain(set.problems.iter().enumerate().flat_map(of_problem)).chain([Slide::End]).collect()
-}
-
 fn stamp(set: &ProblemSet) -> Option<(SystemTime, u64)> {
     let found = set.path.as_ref()?.metadata().ok()?;
     Some((found.modified().ok()?, found.len()))
-}
-
-impl Slide {
-    fn problem(self) -> Option<usize> {
-        match self {
-            Self::Title(index) | Self::Question(index, _) | Self::Answer(index, _) | Self::Trace(index) => Some(index),
-            Self::Lesson | Self::End => None,
-        }
-    }
 }
 
 impl Presenter {
@@ -117,30 +81,9 @@ impl Presenter {
         Ok(())
     }
 
-    fn showing(&self, slide: Slide, context: &mut Context) -> Result<Showing> {
-        let (set, problems) = (&self.set, &self.set.problems);
-        Ok(match slide {
-            Slide::Lesson => Showing::Words(set.title.clone(), String::new()),
-            Slide::End => Showing::Words(set.title.clone(), "That is the end.".into()),
-            Slide::Title(index) => Showing::Words(problems[index].title.clone(), problems[index].text.clone()),
-            Slide::Trace(index) => Showing::Player(Box::new(Player::start(&problems[index], context)?)),
-            Slide::Question(index, question) | Slide::Answer(index, question) => {
-                let mut card =
-                    Card::new(Item { set: set.id.clone(), problem: problems[index].clone(), index: question }, "")?;
-                card.is_open = false;
-                if matches!(slide, Slide::Answer(..)) {
-                    let working = card.posed.answer.as_ref().and_then(|answer| answer.working().ok());
-                    card.working = working.map(|(story, step)| story.scene(step).working).unwrap_or_default();
-                    card.reveal(None);
-                }
-                Showing::Card(Box::new(card))
-            }
-        })
-    }
-
     /// A slide that cannot be made shows why, so that the lesson can go on past it.
     fn go(&mut self, position: usize, context: &mut Context) {
-        let showing = self.showing(self.slides[position], context);
+        let showing = self.slides[position].showing(&self.set, context);
         self.showing = showing.unwrap_or_else(|fault| Showing::Words("This cannot be shown".into(), fault.located()));
         (self.position, self.scroll, self.veil) = (position, Scroll::default(), None);
     }
@@ -176,16 +119,10 @@ impl Presenter {
         let slide = self.slides[self.position];
         let id = slide.problem().map(|index| &self.set.problems[index].id);
         let index = set.problems.iter().position(|problem| Some(&problem.id) == id);
-        let same = match (slide, index) {
-            (Slide::Title(_), Some(index)) => Slide::Title(index),
-            (Slide::Question(_, question), Some(index)) => Slide::Question(index, question),
-            (Slide::Answer(_, question), Some(index)) => Slide::Answer(index, question),
-            (Slide::Trace(_), Some(index)) => Slide::Trace(index),
-            _ => slide,
-        };
+        let moved = index.map_or(slide, |index| slide.of_problem(index));
         (self.slides, self.set) = (slides(&set), set);
         let position =
-            self.slides.iter().position(|slide| *slide == same).unwrap_or(self.position.min(self.slides.len() - 1));
+            self.slides.iter().position(|slide| *slide == moved).unwrap_or(self.position.min(self.slides.len() - 1));
         let (before, scroll) = (
             std::mem::replace(&mut self.showing, Showing::Words(String::new(), String::new())),
             std::mem::take(&mut self.scroll),
@@ -193,8 +130,7 @@ impl Presenter {
         self.go(position, context);
         self.scroll = scroll;
         if let (Showing::Player(mut old), Showing::Player(new)) = (before, &mut self.showing) {
-            old.problem = new.problem.clone();
-            old.show(new.stories.clone(), context)?;
+            old.reload(new, context)?;
             *new = old;
         }
         Ok(())
@@ -321,7 +257,7 @@ impl Screen for Presenter {
     fn is_bare(&self) -> bool {
         let is_editing = matches!(&self.showing, Showing::Player(player) if player.is_editing());
         let has_begun = self.position > 0 || matches!(&self.showing, Showing::Player(player) if player.step > 0);
-        self.is_blank || (has_begun && !is_editing && self.slides[self.position] != Slide::End)
+        self.is_blank || (has_begun && !is_editing)
     }
 
     fn draw(&self, view: &mut View) {
@@ -345,8 +281,9 @@ impl Screen for Presenter {
                 view.title(&player.problem.title, &player.status(!self.pauses));
                 let instead = self.veil.as_ref().map(|scene| {
                     let mut page = Page::new(view);
+                    let asked = scene.asks.iter().map(|ask| ask.label.split(", like").next().unwrap_or_default());
                     page.text(
-                        &format!("What is {}?", scene.asks.iter().map(|ask| &ask.label).tail(1).join("")),
+                        &format!("Work out {}.", asked.tail(if scene.asks.len() > 2 { 1 } else { 2 }).join(", and ")),
                         Role::Notice,
                     );
                     (scene, page)
