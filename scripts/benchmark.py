@@ -33,7 +33,9 @@ from scipy.spatial.distance import pdist, squareform
 from sklearn import cluster, datasets, metrics
 
 BINARY = str(Path(__file__).resolve().parent.parent / "target/release/cluster-tutor")
-REPEATS = 7
+REPEATS = 11
+# Seconds between one frame and the next key: a fast reader's pace.
+PAUSE = 0.05
 START = [f"P{point}" for point in range(1, 9)]
 Peer = Callable[[Any], float]
 
@@ -153,7 +155,7 @@ def frames(arguments: list[str], keys: list[bytes]) -> list[float]:
         while b"\x1b[?25" not in output:
             output += os.read(master, 1 << 16)
         times.append(1000 * (time.perf_counter() - start))
-        while select.select([master], [], [], 0.002)[0]:
+        while select.select([master], [], [], PAUSE)[0]:
             os.read(master, 1 << 16)
     child.kill()
     child.wait()

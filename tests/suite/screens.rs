@@ -366,7 +366,17 @@ fn random_events_at_any_size_never_panic() {
         .collect_vec();
     let sitting = |seed: usize| {
         let dice = &mut Dice::new(seed as u64);
-        let set = only(&dice.one_of(&problems).id);
+        let method = dice.one_of(&[
+            "'kmeans'; k = 3",
+            "'agglomerative'; linkage = 'average'",
+            "'diana'",
+            "'kmedoids'; k = 2",
+            "'elbow'; k = 3",
+            "'fuzzy'; k = 2; max_iterations = 3",
+        ]);
+        let large = (seed % 11 == 10)
+            .then(|| (*set(&format!("method = {method}; points = {:?}", blobs(210, 1 + seed % 3, 1)))).clone());
+        let set = large.unwrap_or_else(|| only(&dice.one_of(&problems).id));
         let mut driver = Driver::new(match seed % 8 {
             0 => Start::Home,
             1 => Start::Entry,

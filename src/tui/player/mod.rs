@@ -137,6 +137,7 @@ impl Player {
         };
         let (stories, steps) = (&self.stories, [0, 1].map(|side| self.step_of(side)));
         self.scenes = context.wait(|_| Ok(stories.iter().zip(steps).map(scene).collect()))?;
+        self.look_ahead();
         let earlier = (0..step)
             .rev()
             .take(TRAIL)
@@ -144,6 +145,24 @@ impl Player {
         self.trail = earlier.map(|step| self.story().scene(step).sentence).collect();
 
         Ok(())
+    }
+
+    /// A large run keeps what its scenes measure, so working out the likely next ones now makes their keys instant.
+    fn look_ahead(&self) {
+        let (story, step) = (self.story(), self.step_of(0));
+        if !story.space.is_exact() && story.can_cut() {
+            let (story, timeline) = (story.clone(), &story.timeline);
+            let likely = [
+                step + 1,
+                step.saturating_sub(1),
+                timeline.next_round(step),
+                timeline.previous_round(step),
+                timeline.last(),
+            ];
+            rayon::spawn(move || {
+                likely.into_iter().for_each(|step| drop(story.scene(step.min(story.timeline.last()))))
+            });
+        }
     }
 
     /// Whether there was a step to go to.
