@@ -3,6 +3,7 @@
 use super::{Status, console, json_switch, option, screens, source, text, texts};
 use crate::export::{self, Block, json};
 use crate::fault::{Fault, Result};
+use crate::method::WORKSHEET_LIMIT;
 use crate::problem::{Problem, read_text};
 use crate::trace::Hand;
 use crate::tutor::{Judgement, Line, Marking, Verdict, Worksheet, mark};
@@ -142,7 +143,9 @@ fn conclusion(problem: &Problem, given: &[Given], marking: &Marking) -> Vec<Bloc
     }
     let mut worked = problem.clone();
     (worked.working, worked.book) = (given.iter().map(|given| given.text.clone()).collect(), vec![]);
-    if let Ok(Some(blank)) = Worksheet::new(Arc::new(worked)).and_then(|mut sheet| sheet.narrow(&[])) {
+    if problem.spec.data.len() <= WORKSHEET_LIMIT
+        && let Ok(Some(blank)) = Worksheet::new(Arc::new(worked)).and_then(|mut sheet| sheet.narrow(&[]))
+    {
         blocks.push(Block::Text(format!(
             "The slip may be earlier. To narrow it down, add your value for {}:",
             blank.label

@@ -39,7 +39,12 @@ pub fn handout(title: &str, sets: &[Arc<ProblemSet>], edition: Edition) -> Resul
                 number += 1;
                 let (kind, marks) = (posed.question().kind.name().to_uppercase(), posed.question().marks.to_string());
                 key.rows.push([number.to_string(), kind, marks, posed.key_text()].map(Cell::new).into());
-                blocks.extend((edition == Edition::Paper).then(|| numbered(posed, number, &mut given)).transpose()?);
+                if edition == Edition::Paper {
+                    let space = (posed.question().kind == Kind::Nat).then(|| Block::Text("Answer __________".into()));
+                    blocks.push(Block::Together(
+                        [numbered(posed, number, &mut given)?].into_iter().chain(space).collect(),
+                    ));
+                }
             }
         }
     }
@@ -93,8 +98,7 @@ fn numbered(posed: &Posed, number: usize, given: &mut (String, usize)) -> Result
     } else {
         *given = (fresh, number);
     }
-    let options =
-        Some(if question.kind == Kind::Nat { Block::Text("Answer __________".into()) } else { options(posed) });
+    let options = (question.kind != Kind::Nat).then(|| options(posed));
     Ok(Block::Together(
         [Block::Heading(3, heading)].into_iter().chain(data).chain([asking(posed)]).chain(options).collect(),
     ))

@@ -46,7 +46,9 @@ fn text((x, y): Place, words: &str, color: &str, anchor: &str) -> Markup {
 
 fn dot(place: Place, dot: &Dot) -> Markup {
     match dot.cluster {
-        None => html! { circle cx=(place.0) cy=(place.1) r="3.5" fill=(INK) {} },
+        None => {
+            html! { circle cx=(place.0) cy=(place.1) r="3.5" fill=(if dot.active { "#fff" } else { INK }) stroke=(INK) {} }
+        }
         cluster => text(place, symbol(cluster), color(cluster), "middle"),
     }
 }
@@ -86,7 +88,7 @@ fn number_line(plot: &Plot) -> (Place, Markup) {
 fn frame(x: Scale, y: Scale, only_whole: bool) -> Markup {
     let (left, foot) = (x.first - 12, y.first + 12);
     html! {
-        @for (value, label) in ticks((x.low, x.high), 10).into_iter().filter(|(value, _)| !only_whole || value.fract() == 0.0) {
+        @for (value, label) in ticks((x.low, x.high), ((x.last - x.first) / 24).clamp(2, 10)).into_iter().filter(|(value, _)| !only_whole || value.fract() == 0.0) {
             (path(&[(x.cell(value), foot), (x.cell(value), y.last - 12)], "#ddd", false))
             (text((x.cell(value), foot + 9), &label, FAINT, "middle"))
         }

@@ -25,7 +25,7 @@ mod xmeans;
 
 pub use function::{Call, Function, Numbering, Reading};
 pub use recipe::{Draft, Level, Maker, Recipe};
-pub use run::{Pages, Trace};
+pub use run::{Pages, Trace, WORKSHEET_LIMIT};
 pub use spec::Spec;
 pub use story::Story;
 

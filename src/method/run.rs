@@ -12,8 +12,8 @@ use crate::words::capitalized;
 use std::any::Any;
 use std::sync::{Arc, OnceLock};
 
-/// Larger problems get a worksheet of final answers only.
-const WORKSHEET_LIMIT: usize = 40;
+/// Nobody works a larger problem by hand, so its worksheet has final answers only.
+pub const WORKSHEET_LIMIT: usize = 40;
 
 /// The rounds on a worksheet, besides the start and the final answers.
 #[derive(Clone, Copy, Debug, PartialEq)]

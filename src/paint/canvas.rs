@@ -98,7 +98,8 @@ impl Scale {
 
 /// At most about `most` round values in a range, with their labels.
 pub fn ticks((low, high): (f64, f64), most: i32) -> Vec<(f64, String)> {
-    let rough = (high - low) / f64::from(most.max(1));
+    // Whole numbers read best, where there are three of them.
+    let rough = ((high - low) / f64::from(most.max(1))).max(if high - low >= 2.0 { 1.0 } else { 0.0 });
     let unit = 10_f64.powf(rough.log10().floor());
     let Some(step) =
         [1.0, 2.0, 5.0, 10.0].map(|times| times * unit).into_iter().find(|step| *step >= rough && *step > 0.0)

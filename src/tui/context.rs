@@ -39,6 +39,9 @@ impl Context {
     /// If `store` failed to open, the sitting is kept in memory.
     pub fn new(mut sets: Vec<Arc<ProblemSet>>, store: Result<Store>, looks: Looks, now: Duration) -> Result<Self> {
         let own = std::mem::replace(&mut sets, course()?.to_vec());
+        // Damage past a database's first page shows only when it is read.
+        let store =
+            store.and_then(|store| store.history(now.as_secs() as i64).and(store.has_open_exam()).map(|_| store));
         let unsaved = store.as_ref().err().map(Fault::to_string);
         let store = store.or_else(|_| Store::in_memory())?;
         let palette = looks.palette.or_else(|| Palette::named(&store.setting(THEME).ok()??)).unwrap_or_default();

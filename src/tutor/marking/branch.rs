@@ -16,7 +16,14 @@ pub(super) enum Reach {
 }
 
 /// The solver, or a tie branch of it on which the `earlier` claims stay true, if one bears the claim out.
-pub(super) fn branch_for(claim: &Claim, solver: Solver, reach: Reach, earlier: &[Claim]) -> Option<Solver> {
+/// Clears `all_ties` if it had to leave some branch untried.
+pub(super) fn branch_for(
+    claim: &Claim,
+    solver: Solver,
+    reach: Reach,
+    earlier: &[Claim],
+    all_ties: &mut bool,
+) -> Option<Solver> {
     let Ok(outcome) = solver.evaluate(&claim.query) else {
         let agrees = |branch: &Solver| earlier.iter().chain([claim]).all(|claim| claim.holds(branch));
         return neighbors(&solver).filter(|_| reach == Reach::AnyBranch).find(agrees);
@@ -37,13 +44,19 @@ pub(super) fn branch_for(claim: &Claim, solver: Solver, reach: Reach, earlier: &
     if let Some(guided) = guided(&solver, &claims).map(|guided| guided.branch(own_picks)).filter(agrees) {
         return Some(guided);
     }
-    let first = solver.walk(&claim.query, &outcome).find(|branch| claim.fits(solver.data(), &branch.outcome))?.solver;
+    let mut walk = solver.walk(&claim.query, &outcome);
+    let first = walk.find(|branch| claim.fits(solver.data(), &branch.outcome));
+    *all_ties &= walk.is_complete;
+    let first = first?.solver;
     if agrees(&first) {
         return Some(first);
     }
     // The walk merges branches that this line cannot tell apart, though the earlier lines can.
     let all = Query::list(claims.iter().map(|claim| &claim.query));
-    solver.walk(&all, &solver.evaluate(&all).ok()?).map(|branch| branch.solver).find(agrees)
+    let mut walk = solver.walk(&all, &solver.evaluate(&all).ok()?);
+    let found = walk.find(|branch| agrees(&branch.solver));
+    *all_ties &= walk.is_complete;
+    found.map(|branch| branch.solver)
 }
 
 /// The runs that settle just one tie differently.

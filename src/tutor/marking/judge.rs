@@ -6,7 +6,7 @@ use super::numbering::Renumbering;
 use super::{Judgement, Marking, Verdict};
 use crate::data::Value;
 use crate::fault::Result;
-use crate::method::Spec;
+use crate::method::{Spec, WORKSHEET_LIMIT};
 use crate::query::{Outcome, Query, Solver};
 use crate::trace::{Address, END, Hand, Rounding, Rule};
 use itertools::Itertools;
@@ -124,7 +124,8 @@ impl<'a> Judge<'a> {
 
     fn judge(&mut self, claim: Claim, renumbering: &Renumbering) -> Result<Judgement> {
         let mut hand = self.entered.clone();
-        let (verdict, causes) = self.verdict(&claim, &mut hand)?;
+        let mut all_ties = self.truth.trace.space.is_exact();
+        let (verdict, causes) = self.verdict(&claim, &mut hand, &mut all_ties)?;
         let own = self.outcome(&claim.query)?;
         let truth = self.truth.evaluate(&claim.query).unwrap_or_else(|_| own.clone());
         let data = &self.spec.data;
@@ -163,7 +164,7 @@ impl<'a> Judge<'a> {
         }
         let is_out_of_order =
             matches!(&expected, Value::List(items) if data.written_as(&Value::Set(items.clone()), &claim.typed));
-        let all_ties = verdict != Verdict::Wrong || self.truth.answer(&claim.query).is_ok_and(|answer| answer.all_ties);
+        all_ties |= verdict != Verdict::Wrong;
         let is_contradicted = |rule: &&'static Rule| {
             let solver = Solver::new(self.spec, self.truth.hand().clone().following(rule));
             solver.is_ok_and(|solver| self.true_claims.iter().any(|claim| !claim.holds(&solver)))
@@ -191,7 +192,12 @@ impl<'a> Judge<'a> {
     }
 
     /// Also moves the runs onto any tie branch that the line shows, and `hand` to where its causes fit.
-    fn verdict(&mut self, claim: &Claim, hand: &mut Hand) -> Result<(Verdict, Vec<&'static Rule>)> {
+    fn verdict(
+        &mut self,
+        claim: &Claim,
+        hand: &mut Hand,
+        all_ties: &mut bool,
+    ) -> Result<(Verdict, Vec<&'static Rule>)> {
         if claim.holds(&self.truth) {
             return Ok((Verdict::Right, vec![]));
         }
@@ -199,7 +205,7 @@ impl<'a> Judge<'a> {
             return Ok((Verdict::Wrong, vec![]));
         }
         self.catch_up();
-        if let Some(branch) = branch_for(claim, self.truth.clone(), Reach::AnyBranch, &self.true_claims) {
+        if let Some(branch) = branch_for(claim, self.truth.clone(), Reach::AnyBranch, &self.true_claims, all_ties) {
             self.rounded = self.rounded.clone().on_branch_of(branch.hand());
             self.follow(&branch);
             (self.truth, self.under_rules) = (branch, vec![]);
@@ -254,7 +260,8 @@ impl<'a> Judge<'a> {
 
     /// Tries a hand as it is, then keeping the values that were not entered to one, two or three places.
     fn with_rounding(&self, claim: &Claim, hand: &Hand) -> Option<Solver> {
-        self.reaches(claim, hand.clone(), Reach::AnyBranch).or_else(|| {
+        let reach = if self.spec.data.len() <= WORKSHEET_LIMIT { Reach::AnyBranch } else { Reach::OwnChoices };
+        self.reaches(claim, hand.clone(), reach).or_else(|| {
             let outcome = Solver::new(self.spec, hand.clone()).ok()?.evaluate(&claim.query).ok()?;
             let spared = outcome.entries(&outcome.value).into_iter().map(|(address, _)| address).collect_vec();
             let ways = itertools::iproduct!([2, 1, 3], [false, true], [spared]);
@@ -267,7 +274,7 @@ impl<'a> Judge<'a> {
     }
 
     fn reaches(&self, claim: &Claim, hand: Hand, reach: Reach) -> Option<Solver> {
-        branch_for(claim, Solver::new(self.spec, hand).ok()?, reach, &self.true_claims)
+        branch_for(claim, Solver::new(self.spec, hand).ok()?, reach, &self.true_claims, &mut true)
     }
 
     fn lookalikes(&mut self, claim: &Claim, truth: &Outcome) -> Vec<&'static Rule> {
