@@ -58,7 +58,7 @@ pub fn home(matches: &ArgMatches) -> Result<Status> {
 }
 
 fn step(matches: &ArgMatches) -> Result<Status> {
-    open(matches, vec![], Start::Step(source::problem(matches)?.0))
+    open(matches, vec![], Start::Step(source::only_problem(matches)?))
 }
 
 fn present(matches: &ArgMatches) -> Result<Status> {
@@ -66,7 +66,7 @@ fn present(matches: &ArgMatches) -> Result<Status> {
     let set = match text(matches, "problem") {
         Some(name) if !has_flags => source::named_set(name)?,
         // Reloading would undo the flags.
-        _ => ProblemSet { path: None, ..source::problem(matches)?.0 },
+        _ => ProblemSet { path: None, ..source::only_problem(matches)? },
     };
     open(matches, vec![], Start::Present(set))
 }

@@ -15,7 +15,7 @@ pub fn command() -> Command {
 }
 
 pub fn run(matches: &ArgMatches) -> Result<Status> {
-    let (set, _) = source::problem(matches)?;
+    let set = source::only_problem(matches)?;
     let problem = &set.problems[0];
     let story = console::with_progress(|watch| Trace::new(&problem.spec, Hand::watched(watch))?.story());
     let story = story.map_err(|fault| problem.locate(fault))?;

@@ -60,6 +60,15 @@ pub fn names_a_problem(matches: &ArgMatches) -> bool {
     text(matches, "problem").is_some() || DATA_KEYS.iter().any(|(key, _)| text(matches, key).is_some())
 }
 
+/// The problem, for a command that takes nothing after it.
+pub fn only_problem(matches: &ArgMatches) -> Result<ProblemSet> {
+    let (set, rest) = problem(matches)?;
+    if let Some(word) = rest.first() {
+        refuse!("both `{word}` and a flag give the data"; "leave one out, or put all of the data in quotes");
+    }
+    Ok(set)
+}
+
 /// The problem, in a set of its own that keeps the id and file of the one it came from, and the words after it.
 pub fn problem(matches: &ArgMatches) -> Result<(ProblemSet, Vec<String>)> {
     let (first, mut rest) = (text(matches, "problem"), texts(matches, "rest"));
@@ -89,10 +98,6 @@ pub fn problem(matches: &ArgMatches) -> Result<(ProblemSet, Vec<String>)> {
             ProblemSet { problems: vec![Arc::new(problem)], ..set }
         }
         ([(key, typed)], _) => {
-            if let Some(word) = first.filter(|word| !matches.ids().any(|id| id == "rest") && !word.contains(['(', '=']))
-            {
-                refuse!("both `{word}` and --{key} give the data"; "leave one out, or put all of the data in quotes");
-            }
             rest.splice(..0, first.map(String::from));
             ProblemSet::of(Problem::new("typed", "Your problem", Spec::new(Arc::new(read_data(key, typed, labels)?))))
         }

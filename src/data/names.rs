@@ -148,7 +148,13 @@ impl Data {
                 (0..points.len()).filter(|point| *points.row::<Number>(*point) == *place).collect()
             }
             (None, _) if matches!(self.content, super::Content::Strings(_)) => {
-                (0..self.len()).filter(|point| self.item(*point) == *value).collect()
+                // A bit string without quotes is read as a number.
+                let is_it = |item: Value| {
+                    item == *value
+                        || (matches!(value, Value::Number(_))
+                            && item.number().is_ok_and(|number| Value::Number(number) == *value))
+                };
+                (0..self.len()).filter(|point| is_it(self.item(*point))).collect()
             }
             _ => vec![],
         }

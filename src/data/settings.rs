@@ -23,6 +23,8 @@ pub struct Setting {
     pub needs: Option<[&'static str; 2]>,
     /// Whether leaving it out is anything other than its first choice.
     pub is_open: bool,
+    /// Whether it only bounds a search, so that a function with an argument of this name keeps that for itself.
+    pub is_bound: bool,
 }
 
 /// How a setting's value relates to the points.
@@ -83,6 +85,7 @@ impl Setting {
             shape: Shape::Plain,
             needs: None,
             is_open: false,
+            is_bound: false,
         }
     }
 

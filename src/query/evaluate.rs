@@ -142,8 +142,9 @@ impl<'a> Evaluation<'a> {
             .find(|function| function.name() == name)
             .ok_or_else(|| unknown_function(method, name))?;
         function.check_count(arguments.len())?;
-        let (named, changes): (Vec<_>, Vec<_>) =
-            named.into_iter().partition(|(key, _)| function.takes(key) && !method.takes(key));
+        let (named, changes): (Vec<_>, Vec<_>) = named.into_iter().partition(|(key, _)| {
+            function.takes(key) && !method.all_settings().any(|setting| setting.answers_to(key) && !setting.is_bound)
+        });
         if let Some((key, _)) = changes.iter().find(|(key, _)| ["after", "height"].contains(&key.as_str())) {
             refuse!("{name} does not take {key}="; "write it like {}", function.example);
         }

@@ -67,6 +67,43 @@ fn each_verdict() {
 }
 
 #[test]
+fn verdicts_on_partial_working() {
+    let even = "method = 'kmeans'; points = [0, 20, 40]; centers = [0, 40]";
+    let plain = "method = 'kmeans'; points = [1, 3, 8, 11, 20]; centers = [2, 9]";
+    let medoids = "method = 'kmedoids'; points = [0, 1, 4, 6, 11]; medoids = [4, 11]";
+    let gmm = "method = 'gmm'; points = [0, 2, 5]; centers = [0, 4]";
+    let knn = "method = 'knn'; points = [[1, 0], [0, 2], [4, 0], [0, 7]]; classes = 'a b b a'; query = [0, 0]; k = 3";
+    let cases: &[(&str, &[&str], &str)] = &[
+        (even, &["center(1, after=1) = 10", "center(2, after=1) = 30"], "right wrong"),
+        (even, &["center(1, after=1) = 30", "center(2, after=1) = 0"], "tie right"),
+        (plain, &["center(1, after=1) = 13", "center(2, after=1) = 2.5"], "right wrong"),
+        (plain, &["clusters(after=1) = {{8,11,20},{1,3}}", "center(1, after=1) = 13"], "right right"),
+        (plain, &["clusters(after=1) = [{1,3},{8,11,20}]", "center(1, after=1) = 13"], "right wrong"),
+        (medoids, &["swap_cost(4, 1) = 8", "medoids(after=1) = {1, 11}", "cost(after=1) = 8"], "wrong carried carried"),
+        (medoids, &["swap_cost(4, 1) = 7", "medoids() = {1, 11}"], "wrong carried"),
+        (knn, &["distance(P2, (0, 0)) = 10", "neighbors() = [P1, P3, P4]"], "wrong carried"),
+        (gmm, &["distance_to(2, 1, after=0) = 3", "membership(2, 1, after=1) = 0.076"], "wrong carried"),
+        (gmm, &["membership(2, 1, after=1) = 0.25", "weights(after=1) = [0.42, 0.58]"], "wrong carried"),
+        (
+            "method = 'fuzzy'; points = [1, 2, 6]; centers = [0, 5]",
+            &["distance_to(1, 1, after=0) = 3", "membership(1, 1, after=1) = 0.64"],
+            "wrong carried",
+        ),
+        (
+            "method = 'silhouette'; points = [0, 1, 5, 6, 20, 22]; k = 4",
+            &["silhouette(k=3) = 0.822", "sse(k=3) = 3"],
+            "right right",
+        ),
+        ("strings = ['10110', '01010']; metric = 'hamming'", &["distance(10110, 01010) = 3"], "right"),
+    ];
+    let failed = cases
+        .iter()
+        .map(|(toml, lines, expected)| (lines, verdicts(toml, lines), expected))
+        .filter(|(_, found, expected)| found != **expected);
+    assert_eq!(failed.map(|failure| format!("{failure:?}")).collect_vec(), [""; 0]);
+}
+
+#[test]
 fn a_right_value_may_be_written_in_many_ways() {
     let matrix = "method = 'agglomerative'; linkage = 'average'; distances = [[9], [3, 7], [6, 5, 9], [11, 10, 2, 8]]";
     let lettered = format!("{matrix}; labels = ['A', 'B', 'C', 'D', 'E']");
@@ -338,7 +375,9 @@ fn a_planted_slip_is_found_and_carried() {
             let is_tie = branch.answer(&Query::parse(query).ok()?).ok()?.alternatives.contains(&typed);
             Some((query.clone(), outcome.entries(&typed))).filter(|(_, entries)| !entries.is_empty() && !is_tie)
         };
-        let (query, entries) = dice.shuffled(&queries).iter().find_map(slipped)?;
+        // The last membership of a row is what the first leaves, so a slip in it shows in the first.
+        let is_last = |query: &&String| query.starts_with("membership") && query.contains(", 2, after");
+        let (query, entries) = dice.shuffled(&queries).iter().filter(|query| !is_last(query)).find_map(slipped)?;
         let student = Solver::new(branch.spec(), branch.hand().clone().entering(entries))
             .ok()
             .filter(|student| student.trace.story().is_ok())?;

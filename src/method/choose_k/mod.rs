@@ -8,8 +8,8 @@ use super::measures::optimum::{Optimum, Search};
 use super::measures::partition::{Clustering, loose};
 use super::measures::silhouette::{self, Silhouettes};
 use super::run::{Pages, Run};
-use super::{Function, Method, Reading};
-use crate::data::{K, Settings, Value};
+use super::{Call, Function, Method, Reading};
+use crate::data::{K, Setting, Settings, Value};
 use crate::fault::{Result, refuse};
 use crate::metric::Space;
 use crate::number::{Number, Scalar};
@@ -27,6 +27,9 @@ static LOWEST_SSE: Rule = Rule::mistake(
     "The best SSE always falls as K grows; the elbow is where it stops falling fast.",
 );
 
+/// In a query on a partition, `k` picks one of those tried.
+static LARGEST_K: Setting = Setting { is_bound: true, ..Setting::new("k", "The largest K to try").like("6") };
+
 const FUNCTIONS: &[Function] = &[Function::new("best_k()", "The K that the method chooses", "best_k()", |call| {
     Ok(Reading::blank(Value::count(call.run_of::<ChooseK>()?.best), CHOICE)
         .reading_rounds(call.run_of::<ChooseK>()?.history()))
@@ -38,7 +41,7 @@ pub static ELBOW: Method = Method {
     title: "The elbow method",
     about: "Plot the best SSE for each K, and find the bend",
     on_syllabus: false,
-    settings: &[&K],
+    settings: &[&LARGEST_K],
     functions: &[FUNCTIONS, centered::FUNCTIONS],
     rules: &[&LOWEST_SSE],
     recipes: recipes::ELBOW,
@@ -180,6 +183,11 @@ impl Run for ChooseK {
 
     fn knows_its_ties(&self) -> bool {
         self.optima.iter().all(|optimum| optimum.search == Search::Exhaustive)
+    }
+
+    fn clustering(&self, call: &Call) -> Result<Clustering> {
+        let k = call.named("k").map(|k| k.index(self.optima.len(), "K")).transpose()?;
+        Ok(Centered::clustering(self, k.map_or_else(|| call.after(), |index| Ok(index + 1))?))
     }
 
     fn centered(&self) -> Option<&dyn Centered> {

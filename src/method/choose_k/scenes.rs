@@ -13,7 +13,7 @@ pub fn scene(run: &ChooseK, Place { round: k, stage, step }: Place) -> Scene {
     if stage == BEST {
         return run.optima[k - 1].scene(&run.space).ask(format!("the least SSE for K = {k}"), format!("best_sse({k})"));
     }
-    if let (false, Ok(silhouettes)) = (run.by_elbow, Silhouettes::new(&run.space, run.clustering(k))) {
+    if let (false, Ok(silhouettes)) = (run.by_elbow, Silhouettes::new(&run.space, Centered::clustering(run, k))) {
         if step < run.points_worked() {
             return silhouettes.point_scene(step, &format!(", after={k}"));
         }

@@ -30,6 +30,8 @@ pub struct Stand {
     pub partition: Arc<Partition>,
     /// Under `Within`, the cluster whose turn is next.
     pub turn: usize,
+    /// A student's wrong cost for the swap that led here, which they carry on with.
+    pub promised: Option<Number>,
 }
 
 /// A medoid's slot, and the point that might replace it.
@@ -57,7 +59,8 @@ impl Stand {
         let paid = |(point, slot): (usize, &usize)| {
             charge(space, distance_to::<T>(space, round, point, *slot, self.medoids[*slot]))
         };
-        space.hand.number(Address::new(round, SCORE, 0), T::total(self.partition.of.iter().enumerate().map(paid)))
+        let total = || T::total(self.partition.of.iter().enumerate().map(paid));
+        space.hand.number(Address::new(round, SCORE, 0), self.promised.as_ref().map_or_else(total, T::of))
     }
 
     pub fn swapped(&self, (slot, point): Swap) -> Vec<usize> {
@@ -144,7 +147,7 @@ impl Search<'_> {
             medoids.iter().position(|medoid| *medoid == point).or_else(nearest).unwrap_or(0)
         };
         let partition = Partition { of: (0..space.len()).map(&mut cluster).collect(), count: medoids.len() };
-        Stand { medoids, partition: Arc::new(partition), turn }
+        Stand { medoids, partition: Arc::new(partition), turn, promised: None }
     }
 
     /// Every stand, and whether the search ended because nothing was better.
@@ -166,7 +169,13 @@ impl Search<'_> {
                 return Ok((stands, true));
             }
             let turn = changed.map_or(stand.turn, |slot| (slot + 1) % medoids.len());
-            stands.push(self.stand::<T>(round, medoids, turn));
+            let swap = changed
+                .map(|slot| (slot, medoids[slot]))
+                .filter(|swap| self.space.hand.writes() && stand.swapped(*swap) == medoids);
+            let entered =
+                swap.map(|swap| stand.swap_cost::<Number>(self.space, round, step_of(stand, self.variant, swap), swap));
+            let promised = entered.filter(|entered| !total::<Number>(self.space, &medoids).may_be_written(entered));
+            stands.push(Stand { promised, ..self.stand::<T>(round, medoids, turn) });
         }
         Ok((stands, false))
     }

@@ -3,6 +3,7 @@
 mod recipes;
 mod scenes;
 
+use super::measures::distances;
 use super::measures::partition::in_number_type;
 use super::run::{Pages, Run};
 use super::{Call, Function, Method, Reading};
@@ -42,6 +43,7 @@ pub static METHOD: Method = Method {
     on_syllabus: true,
     settings: &[&QUERY, &K, &CLASSES, &VOTING],
     functions: &[&[
+        Function { read: distance, ..distances::DISTANCE },
         Function::new("query_distance(p)", "From a point to the new one", "query_distance(P1)", query_distance)
             .only_compared(),
         Function::new("neighbors()", "The k nearest points, nearest first", "neighbors()", neighbors),
@@ -186,6 +188,21 @@ impl Knn {
             _ => self.candidates().into_iter().map(|class| (class, self.votes(class))).collect(),
         };
         chooser.best(VOTE, Prefer::Most, scores.into_iter(), |class| Value::name(&self.names[*class])).unwrap_or(0)
+    }
+}
+
+/// Between a point and the new one, this is the same blank as `query_distance`.
+fn distance(call: &Call) -> Result<Reading> {
+    let Ok(Knn { query: Query::Place(place), space, .. }) = call.run_of() else {
+        return (distances::DISTANCE.read)(call);
+    };
+    let is_new = |argument: usize| {
+        call.data().by_label(&call.arguments[argument].word().unwrap_or_default()).is_none()
+            && space.locate(&call.arguments[argument]).is_ok_and(|own| own == *place)
+    };
+    match (0..2).find(|argument| is_new(1 - argument) && call.point(*argument).is_ok()) {
+        Some(argument) => query_distance(&Call { arguments: &call.arguments[argument..], ..*call }),
+        None => (distances::DISTANCE.read)(call),
     }
 }
 

@@ -8,9 +8,12 @@ use crate::metric::{Metric, Space, cell_address, edit_table, pair_address, scale
 use crate::number::{Number, Scalar, Worked};
 use crate::trace::{Address, Scene, group_name, stage};
 
-pub const FUNCTIONS: &[Function] = &[
+pub const DISTANCE: Function =
     Function::new("distance(a, b)", "The distance between two points or places", "distance(P1, P2)", distance)
-        .explained(explain_pair),
+        .explained(explain_pair);
+
+pub const FUNCTIONS: &[Function] = &[
+    DISTANCE,
     Function::new(
         "similarity(a, b)",
         "Their similarity, under cosine, Jaccard or Gower",

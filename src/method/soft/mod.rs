@@ -2,14 +2,16 @@
 
 mod scenes;
 
-use super::centered::{self, ASSIGN, Centered, STOP, UPDATE, center_address, cluster_address, round_asked};
+use super::centered::{
+    self, ASSIGN, Centered, STOP, UPDATE, center_address, cluster_address, distance_address, round_asked,
+};
 use super::kmeans::seeding::Seeding;
 use super::measures::partition::{Clustering, in_number_type};
 use super::run::{Pages, Run};
 use super::{Call, Function, Numbering, Reading};
 use crate::data::{CENTERS, K, Partition, Settings, Value};
 use crate::fault::Result;
-use crate::metric::{Space, squared_distance};
+use crate::metric::{Metric, Space, squared_distance};
 use crate::number::{Number, Scalar};
 use crate::trace::{Address, Chooser, END, Figure, Grid, Phase, Place, Prefer, Scene, Tie, stage};
 
@@ -101,8 +103,36 @@ fn written_shares<M: Model, T: Scalar>(
     round: usize,
     point: usize,
 ) -> Vec<T> {
-    let shares = model.shares(space, components, point).into_iter().enumerate();
-    shares.map(|(cluster, share)| space.hand.number(share_address(round, point, cluster), share)).collect()
+    let hand = &space.hand;
+    if !hand.writes() {
+        return model.shares(space, components, point);
+    }
+    // An entered distance counts as if the center stood that far away, in the same direction.
+    let seen = |(cluster, component): (usize, &Component<T>)| {
+        let (row, entry) =
+            (space.vectors()?.row::<T>(point), hand.entry(distance_address(round, point, cluster))?.number().ok()?);
+        let ratio =
+            T::of(&entry) / Some(space.between(&row, &component.center)).filter(|distance| distance.float() > 0.0)?;
+        let ratio = if space.metric == Metric::SquaredEuclidean { ratio.abs().sqrt() } else { ratio };
+        let center = row
+            .iter()
+            .zip(&component.center)
+            .map(|(own, center)| own.clone() + (center.clone() - own.clone()) * ratio.clone());
+        Some(Component { center: center.collect(), shape: component.shape.clone() })
+    };
+    let components: Vec<_> =
+        components.iter().enumerate().map(|own| seen(own).unwrap_or_else(|| own.1.clone())).collect();
+    let shares = model.shares(space, &components, point).into_iter().enumerate();
+    let mut shares: Vec<T> =
+        shares.map(|(cluster, share)| hand.number(share_address(round, point, cluster), share)).collect();
+    // The one share that is not entered is what the others leave.
+    let open: Vec<usize> =
+        (0..shares.len()).filter(|cluster| hand.entry(share_address(round, point, *cluster)).is_none()).collect();
+    if let ([last], 2..) = (open.as_slice(), shares.len()) {
+        let left = T::count(1) - (T::total(shares.iter().cloned()) - shares[*last].clone());
+        shares[*last] = T::most([left, T::count(0)]).result();
+    }
+    shares
 }
 
 fn strongest<T: Scalar>(shares: &[T], round: usize, point: usize, chooser: &mut Chooser) -> usize {

@@ -274,7 +274,13 @@ impl<'a> Judge<'a> {
     }
 
     fn reaches(&self, claim: &Claim, hand: Hand, reach: Reach) -> Option<Solver> {
-        branch_for(claim, Solver::new(self.spec, hand).ok()?, reach, &self.true_claims, &mut true)
+        let branch =
+            branch_for(claim, Solver::new(self.spec, hand.clone()).ok()?, reach, &self.true_claims, &mut true)?;
+        // Entries make the earlier lines hold on any branch, so a new one must be tried without them.
+        let bare = || Solver::new(self.spec, self.truth.hand().clone().on_branch_of(branch.hand()));
+        let is_legal = branch.hand().has_the_entries_of(&hand)
+            || bare().is_ok_and(|bare| self.true_claims.iter().all(|claim| claim.holds(&bare)));
+        is_legal.then_some(branch)
     }
 
     fn lookalikes(&mut self, claim: &Claim, truth: &Outcome) -> Vec<&'static Rule> {

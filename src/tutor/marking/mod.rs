@@ -86,15 +86,14 @@ pub fn mark(spec: &Spec, start: &Hand, lines: &[Line]) -> Result<Marking> {
         refuse!("there are {} lines of working", lines.len(); "check at most {LINE_LIMIT} at a time");
     }
     let mut marking = Judge::new(spec, start)?.mark(lines, &Renumbering::default())?;
-    if marking.count(|verdict| !verdict.is_true()) > 0
-        && let Some(renumbering) = Renumbering::voted(&marking)
-    {
+    let mut is_renumbered = false;
+    for (renumbering, is_voted) in Renumbering::candidates(&marking) {
         let other = Judge::new(spec, start)?.mark(lines, &renumbering)?;
-        if other.badness() < marking.badness() {
-            marking = other;
-            marking.remarks.push("You number the clusters differently from us, which is fine.".into());
+        if other.badness().0 < marking.badness().0 || (is_voted && other.badness() < marking.badness()) {
+            (marking, is_renumbered) = (other, true);
         }
     }
+    marking.remarks.extend(is_renumbered.then(|| "You number the clusters differently from us, which is fine.".into()));
     marking.rank_causes();
     marking.remarks.extend(marking.range_remark());
     Ok(marking)

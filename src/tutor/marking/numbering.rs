@@ -9,7 +9,8 @@ use itertools::Itertools;
 use std::collections::HashMap;
 
 const CLUSTERS_MATCHED: usize = 40;
-/// One line that fits another cluster is a slip; it takes two to show another numbering.
+const CLUSTERS_PERMUTED: usize = 4;
+/// By how many votes another numbering must lead.
 const LEAST_GAIN: usize = 2;
 
 /// For each round, our cluster for each of theirs.
@@ -28,25 +29,46 @@ fn position(number: &Value) -> Option<usize> {
 }
 
 impl Renumbering {
-    /// The numbering that most lines agree with, if it is not ours.
-    pub fn voted(marking: &Marking) -> Option<Self> {
-        let mut rounds = vec![];
-        let mut all = vec![];
-        for (_, judgement) in marking.judged() {
-            let Ok(outcome) = marking.truth.evaluate(&judgement.claim.query) else { continue };
+    /// Numberings other than ours that are worth marking again under, each with whether the lines vote for it.
+    pub fn candidates(marking: &Marking) -> Vec<(Self, bool)> {
+        let (mut rounds, mut all) = (vec![], vec![]);
+        for (_, judgement) in marking.judged().filter(|_| marking.badness().1 > 0) {
+            let outcome = marking.truth.evaluate(&judgement.claim.query).ok();
+            let Some(outcome) = outcome.filter(|outcome| outcome.numbering() != Numbering::Nowhere) else { continue };
             rounds.push(round(&outcome));
             let pairs = pairs(&marking.truth, &judgement.claim, &outcome);
             all.extend(pairs.into_iter().map(|(theirs, ours)| (round(&outcome), theirs, ours)));
         }
-        let size = all.iter().map(|(_, theirs, ours)| theirs.max(ours) + 1).max()?;
+        // One line that fits another cluster is a slip; it takes two to show another numbering.
+        if rounds.len() < 2 {
+            return vec![];
+        }
+        let count = marking.truth.ask("centers()").ok().and_then(|centers| Some(centers.value.items().ok()?.len()));
+        let size = all
+            .iter()
+            .map(|(_, theirs, ours)| theirs.max(ours) + 1)
+            .chain(count)
+            .max()
+            .unwrap_or(0)
+            .min(CLUSTERS_MATCHED);
         let same = (0..size).collect_vec();
         let overall = elected(&all, &same);
-        let of_round = |round: usize| {
-            let votes = all.iter().copied().filter(|(own, ..)| *own == round).collect_vec();
-            (round, elected(&votes, &overall))
+        let each_round = |numbering: &dyn Fn(usize) -> Vec<usize>| {
+            Self(rounds.iter().unique().map(|round| (*round, numbering(*round))).collect())
         };
-        let numberings: HashMap<usize, Vec<usize>> = rounds.into_iter().unique().map(of_round).collect();
-        numberings.values().any(|numbering| *numbering != same).then_some(Self(numberings))
+        let voted = each_round(&|round| {
+            elected(&all.iter().copied().filter(|(own, ..)| *own == round).collect_vec(), &overall)
+        });
+        let voted = voted.0.values().any(|numbering| *numbering != same).then_some((voted, true));
+        // Slips and ties hide votes, so with few clusters try every numbering that the votes do not speak against.
+        let others = same
+            .iter()
+            .copied()
+            .permutations(size)
+            .skip(1)
+            .take_while(|_| size <= CLUSTERS_PERMUTED && marking.badness().0 > 0);
+        let others = others.filter(|numbering| support(&all, numbering) >= support(&all, &same));
+        voted.into_iter().chain(others.map(|numbering| (each_round(&|_| numbering.clone()), false))).collect()
     }
 
     pub fn to_ours(&self, claim: Claim, outcome: &Outcome) -> Claim {
@@ -78,12 +100,15 @@ impl Renumbering {
     }
 }
 
+fn support(votes: &[Vote], numbering: &[usize]) -> usize {
+    votes.iter().filter(|(_, theirs, ours)| numbering[*theirs] == *ours).count()
+}
+
 fn elected(votes: &[Vote], incumbent: &[usize]) -> Vec<usize> {
     let mut scores = vec![vec![0; incumbent.len()]; incumbent.len()];
     votes.iter().for_each(|(_, theirs, ours)| scores[*theirs][*ours] += 1);
-    let support = |numbering: &[usize]| votes.iter().filter(|(_, theirs, ours)| numbering[*theirs] == *ours).count();
     let best = best_pairing(&scores);
-    if support(&best) >= support(incumbent) + LEAST_GAIN { best } else { incumbent.to_vec() }
+    if support(votes, &best) >= support(votes, incumbent) + LEAST_GAIN { best } else { incumbent.to_vec() }
 }
 
 /// The clusters of theirs and ours that a line shows to be the same.
@@ -99,7 +124,7 @@ fn pairs(truth: &Solver, claim: &Claim, outcome: &Outcome) -> Vec<(usize, usize)
                 Claim { is_squared: outcome.call().is_some_and(|read| read.function.only_compared), ..claim.clone() };
             others.filter(|(_, other)| claim.fits(data, other)).filter_map(|(ours, _)| Some((theirs?, ours))).collect()
         }
-        (Numbering::List, typed @ Value::List(theirs)) => {
+        (Numbering::List, typed @ (Value::List(theirs) | Value::Set(theirs))) => {
             let ours = outcome.value.items().unwrap_or_default();
             match (Partition::read(data, typed), Partition::read(data, &outcome.value)) {
                 (Ok(theirs), Ok(ours)) => theirs.matched_to(&ours).into_iter().enumerate().collect(),
