@@ -199,6 +199,22 @@ def responsiveness() -> None:
             small,
             f"{large / small:.1f}× slower",
         )
+    jumps()
+
+
+def jumps() -> None:
+    """Typing a step's number reaches one that has not been worked out ahead."""
+
+    def slowest(count: int) -> float:
+        arguments = ["step", blobs(count), "--method", "agglomerative", "--linkage", "average"]
+        total = json.loads(tutor("solve", *arguments[1:], "--json"))["total_steps"]
+        steps = [total * share // 1000 for share in [500, 900, 990]] + [total - back for back in [20, 10, 4]]
+        keys = [key for step in steps for key in [b"g", *(bytes([digit]) for digit in str(step).encode()), b"\r"]]
+        return float(np.median([frames(arguments, keys)[1:] for _ in range(3)], axis=0).max())
+
+    small, large = slowest(5), slowest(5_000)
+    work = "Slowest jump by number, agglomerative, 5,000 points"
+    row(work, large, "the same, 5 points", small, f"{large / small:.1f}× slower")
 
 
 def with_answers(count: int) -> list[float]:
