@@ -1,6 +1,5 @@
 //! The real program: in a pseudo-terminal, and without one.
 
-use cluster_tutor::store::Store;
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
@@ -65,6 +64,7 @@ fn a_full_disk_is_reported() {
 #[cfg(unix)]
 mod in_a_terminal {
     use super::*;
+    use cluster_tutor::store::Store;
     use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
     use std::io::{Read, Write};
     use std::sync::mpsc::{Receiver, channel};
