@@ -15,6 +15,7 @@ mod source;
 
 use crate::fault::Result;
 use clap::{Arg, ArgAction, ArgMatches, Command};
+use std::collections::HashMap;
 use std::process::ExitCode;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -52,6 +53,10 @@ fn commands() -> Vec<(Command, Runner)> {
 }
 
 pub fn command() -> Command {
+    root(commands().into_iter().map(|(command, _)| command))
+}
+
+fn root(subcommands: impl IntoIterator<Item = Command>) -> Command {
     Command::new("cluster-tutor")
         .version(env!("CARGO_PKG_VERSION"))
         .about(env!("CARGO_PKG_DESCRIPTION"))
@@ -59,14 +64,15 @@ pub fn command() -> Command {
         .arg(source::sets().help("Problem sets, or folders of them, to add to the course"))
         .arg(switch("ascii", "Draw with ASCII characters only").global(true))
         .arg(screens::theme().global(true))
-        .subcommands(commands().into_iter().map(|(command, _)| command))
+        .subcommands(subcommands)
 }
 
 pub fn main() -> ExitCode {
-    let matches = command().get_matches();
-    let called = matches.subcommand().and_then(|(name, own)| {
-        commands().into_iter().find(|(command, _)| command.get_name() == name).map(|(_, run)| (run, own))
-    });
+    let commands = commands();
+    let runners: HashMap<String, Runner> =
+        commands.iter().map(|(command, run)| (command.get_name().into(), *run)).collect();
+    let matches = root(commands.into_iter().map(|(command, _)| command)).get_matches();
+    let called = matches.subcommand().and_then(|(name, own)| Some((*runners.get(name)?, own)));
     let (run, matches) = called.unwrap_or((screens::home, &matches));
     match run(matches) {
         Ok(status) => ExitCode::from(status as u8),

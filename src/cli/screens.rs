@@ -45,12 +45,13 @@ pub fn open(matches: &ArgMatches, sets: Vec<Arc<ProblemSet>>, start: Start) -> R
 
 pub fn home(matches: &ArgMatches) -> Result<Status> {
     let names = texts(matches, "sets");
-    let commands = super::commands();
     let misspelled = |fault: Fault| match names
         .first()
         .filter(|name| !name.contains(['.', '/', '\\', '#']) && fault.source.is_none())
     {
-        Some(name) => Fault::unknown("command or set", name, commands.iter().map(|(command, _)| command.get_name())),
+        Some(name) => {
+            Fault::unknown("command or set", name, super::commands().iter().map(|(command, _)| command.get_name()))
+        }
         None => fault,
     };
     let sets = if names.is_empty() { vec![] } else { source::all_sets(&names).map_err(misspelled)? };
