@@ -5,7 +5,7 @@ use super::html::fragment;
 use super::{Block, svg::svg};
 
 use crate::fault::{Fault, Result};
-use crate::number::Number;
+use crate::number::{Number, trimmed};
 use crate::problem::{Kind, ProblemSet};
 use crate::trace::Figure;
 use crate::tutor::{Posed, Response, accepted_range};
@@ -157,8 +157,7 @@ fn ranges(posed: &Posed) -> Vec<Answer> {
         Some(("0", range(&key)?, format!("This is what you get if you {}. {}", rule.deed, rule.ours)))
     });
     let answer = |(fraction, [low, high], feedback): (_, [Number; 2], _)| {
-        let half =
-            |sum: Number| (sum / Number::whole(2)).fixed(12).trim_end_matches('0').trim_end_matches('.').to_string();
+        let half = |sum: Number| trimmed((sum / Number::whole(2)).fixed(12));
         Answer {
             fraction,
             text: Block::Text(half(high.clone() + low.clone())),

@@ -12,6 +12,7 @@ mod worked;
 pub use dice::Dice;
 pub use read::{DIGIT_LIMIT, MINUS_SIGNS};
 pub use scalar::{Numbers, Scalar};
+pub use show::trimmed;
 pub use worked::Worked;
 
 use dashu_int::IBig;

@@ -126,6 +126,7 @@ fn significant(value: f64, digits: i32) -> String {
     }
 }
 
-fn trimmed(text: String) -> String {
+/// Without the zeros that end its decimals.
+pub fn trimmed(text: String) -> String {
     if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.').into() } else { text }
 }

@@ -10,7 +10,7 @@ use super::keys::Command;
 use super::screen::{Flow, Offer, Reply, offers};
 use super::screens::{Calculator, Entry, Prompt};
 use super::widgets::{Stage, Zoom};
-use crate::fault::{Fault, Result};
+use crate::fault::Result;
 use crate::method::{Spec, Story, Trace};
 use crate::problem::Problem;
 use crate::query::Solver;
@@ -244,7 +244,7 @@ impl Player {
                 self.go(step, context)?;
             }
             Command::GoTo => {
-                return Flow::open(Prompt::new(command, &format!("Go to step (1 to {})", self.timeline().steps()), ""));
+                return Flow::open(Prompt::go_to(command, "step", self.timeline().steps()));
             }
             Command::OtherTie => {
                 let mut stories = self.stories.clone();
@@ -293,10 +293,8 @@ impl Player {
     pub fn reply(&mut self, reply: Reply, context: &mut Context) -> Result<Flow> {
         match reply {
             Reply::Text(Command::GoTo, text) => {
-                let steps = self.timeline().steps();
-                let step = text.trim().parse().ok().filter(|step| (1..=steps).contains(step));
                 self.cut = None;
-                self.go(step.ok_or_else(|| Fault::new(format!("give a number from 1 to {steps}")))? - 1, context)?;
+                self.go(Prompt::position(&text, self.timeline().steps())?, context)?;
             }
             Reply::Text(_, text) => return self.comparison_chosen(&text, context),
             Reply::Problem(problem) => self.change(self.with(problem.spec), context)?,

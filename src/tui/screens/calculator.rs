@@ -1,6 +1,7 @@
 //! The calculator. Given a problem, it answers queries about that too.
 
 use crate::fault::Result;
+use crate::number::{Scalar, trimmed};
 use crate::paint::{Role, clip};
 use crate::query::{BUILTINS, Solver};
 use crate::tui::Context;
@@ -66,16 +67,13 @@ impl Screen for Calculator {
                     .collect();
                 let value = context.wait(|_| Ok(self.solver.ask(&query)?.value))?;
                 let shown = match value.number() {
-                    Ok(number) => [
-                        number.readable(),
-                        Some(crate::number::Scalar::float(&number)).map(|value| {
-                            format!("{value:.6}").trim_end_matches('0').trim_end_matches('.').replace('-', "−")
-                        }),
-                    ]
-                    .into_iter()
-                    .flatten()
-                    .dedup()
-                    .join(" ≈ "),
+                    Ok(number) => {
+                        [number.readable(), Some(trimmed(format!("{:.6}", number.float())).replace('-', "−"))]
+                            .into_iter()
+                            .flatten()
+                            .dedup()
+                            .join(" ≈ ")
+                    }
                     Err(_) => self.solver.data().show(&value),
                 };
                 self.done.push((typed, shown, self.solver.data().text(&value)));

@@ -146,7 +146,7 @@ impl Screen for Hall {
             }
             Command::Right => self.go(current + 1, context)?,
             Command::Left => self.go(current + count - 1, context)?,
-            Command::GoTo => return Flow::open(Prompt::new(command, &format!("Go to question (1 to {count})"), "")),
+            Command::GoTo => return Flow::open(Prompt::go_to(command, "question", count)),
             Command::Calculator => return Flow::open(super::Calculator::plain()?),
             Command::Submit => {
                 let answered = self.count(Standing::Answered) + self.count(Standing::AnsweredAndMarked);
@@ -177,12 +177,9 @@ impl Screen for Hall {
 
     fn reply(&mut self, reply: Reply, context: &mut Context) -> Result<Flow> {
         match reply {
-            Reply::Text(Command::GoTo, text) => match text.trim().parse::<usize>() {
-                Ok(number) if (1..=self.exam.slots.len()).contains(&number) => {
-                    self.go(number - 1, context).map(|()| Flow::Stay)
-                }
-                _ => refuse!("give a number from 1 to {}", self.exam.slots.len()),
-            },
+            Reply::Text(Command::GoTo, text) => {
+                self.go(Prompt::position(&text, self.exam.slots.len())?, context).map(|()| Flow::Stay)
+            }
             _ => self.finish(context),
         }
     }

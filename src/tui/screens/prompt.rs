@@ -24,6 +24,18 @@ impl Prompt {
         Self { command, title: title.into(), field: Field::new(text), saving: None }
     }
 
+    pub fn go_to(command: Command, noun: &str, count: usize) -> Self {
+        Self::new(command, &format!("Go to {noun} (1 to {count})"), "")
+    }
+
+    /// Reads the reply to `go_to`, as a position from 0.
+    pub fn position(text: &str, count: usize) -> Result<usize> {
+        match text.trim().parse::<usize>() {
+            Ok(number) if (1..=count).contains(&number) => Ok(number - 1),
+            _ => refuse!("give a number from 1 to {count}"),
+        }
+    }
+
     /// Asks where to save a problem, and again before it replaces a file.
     pub fn save_as(problem: &Problem) -> Self {
         let name: String =

@@ -21,26 +21,25 @@ pub struct Review {
     card: Option<Card>,
 }
 
-/// The keys of a question whose answer is on screen.
-pub fn card_offers(card: &Card) -> Vec<Offer> {
-    let question = card.item.question();
-    let option = card.cursor.and_then(|option| question.options.get(option));
-    let has_own =
-        |option: &crate::problem::Choice| option.evidence.is_some() || matches!(option.basis, Basis::Claim(_));
-    let evidence =
-        option.filter(|option| has_own(option)).or_else(|| question.options.iter().find(|option| has_own(option)));
-    offers![
-        Command::Working.called(if evidence.is_some_and(|option| option.evidence.is_some()) { "evidence" } else { "working" }); if evidence.is_some() || !card.posed.data().is_empty(),
-        Command::Up.shown("↑↓", "option"); if question.options.iter().any(has_own),
-    ]
-}
-
-/// The evidence or the working of the option under the cursor, or else the first that there is.
-pub fn open_working(card: &Card, context: &mut Context) -> Result<Flow> {
+/// The option under the cursor if it has evidence or working of its own, or else the first that has.
+fn explained_option(card: &Card) -> Option<usize> {
     let options = &card.item.question().options;
     let has_own =
         |option: &usize| options[*option].evidence.is_some() || matches!(options[*option].basis, Basis::Claim(_));
-    let option = card.cursor.into_iter().chain(0..options.len()).find(has_own);
+    card.cursor.into_iter().chain(0..options.len()).find(has_own)
+}
+
+/// The keys of a question whose answer is on screen.
+pub fn card_offers(card: &Card) -> Vec<Offer> {
+    let evidence = explained_option(card).map(|option| &card.item.question().options[option]);
+    offers![
+        Command::Working.called(if evidence.is_some_and(|option| option.evidence.is_some()) { "evidence" } else { "working" }); if evidence.is_some() || !card.posed.data().is_empty(),
+        Command::Up.shown("↑↓", "option"); if evidence.is_some(),
+    ]
+}
+
+pub fn open_working(card: &Card, context: &mut Context) -> Result<Flow> {
+    let (options, option) = (&card.item.question().options, explained_option(card));
     let Some((id, claim)) = option.and_then(|option| options[option].evidence.as_ref()) else {
         let posed = &card.posed;
         return stepper::open_at(&card.item.problem, context.wait(|_| posed.working(option))?, context);

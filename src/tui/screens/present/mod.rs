@@ -2,7 +2,8 @@
 
 mod slides;
 
-use crate::fault::{Result, refuse};
+use super::Prompt;
+use crate::fault::Result;
 use crate::paint::{Role, markdown};
 use crate::problem::{ProblemSet, load_file};
 use crate::trace::{Pace, Scene};
@@ -181,11 +182,7 @@ impl Screen for Presenter {
                 return player.act(command, context);
             }
             _ => {
-                return Flow::open(super::Prompt::new(
-                    Command::Lesson,
-                    &format!("Go to problem (1 to {})", self.set.problems.len()),
-                    "",
-                ));
+                return Flow::open(Prompt::go_to(Command::Lesson, "problem", self.set.problems.len()));
             }
         }
         Ok(Flow::Stay)
@@ -213,11 +210,7 @@ impl Screen for Presenter {
     fn reply(&mut self, reply: Reply, context: &mut Context) -> Result<Flow> {
         match (reply, &mut self.showing) {
             (Reply::Text(Command::Lesson, text), _) => {
-                let problem =
-                    text.trim().parse::<usize>().ok().and_then(|number| self.set.problems.get(number.checked_sub(1)?));
-                let Some(id) = problem.map(|problem| problem.id.clone()) else {
-                    refuse!("give a number from 1 to {}", self.set.problems.len())
-                };
+                let id = self.set.problems[Prompt::position(&text, self.set.problems.len())?].id.clone();
                 self.go_to_problem(&id, context).map(|()| Flow::Stay)
             }
             (reply, Showing::Player(player)) => player.reply(reply, context),
