@@ -130,9 +130,9 @@ fn explain_bic(call: &Call) -> Result<Vec<Scene>> {
     Ok(vec![spread::bic_scene(call.space(), &asked(call)?.partition.in_point_order().groups())?])
 }
 
-/// A row for each cluster: its number, its members and any further cells.
 const MEMBERS_LISTED: usize = 40;
 
+/// A row for each cluster: its number, its members and any further cells.
 pub fn cluster_table(
     space: &Space,
     groups: &[Vec<usize>],

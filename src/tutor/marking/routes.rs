@@ -20,11 +20,6 @@ impl Judgement {
         Solver::new(spec, hand)?.evaluate(&self.claim.query)
     }
 
-    /// The step that decides this line, on the student's tie branch and without their entries.
-    pub fn working(&self, spec: &Spec) -> Result<(Story, usize)> {
-        self.outcome(spec, Hand::default().on_branch_of(&self.hand))?.working()
-    }
-
     /// The right route, then the student's if a rule explains it. They start where they part.
     pub fn routes(&self, spec: &Spec) -> Vec<Route> {
         let walked = |hand: Hand| {
