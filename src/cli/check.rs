@@ -5,8 +5,9 @@ use crate::export::{self, Block, json};
 use crate::fault::{Fault, Result};
 use crate::method::WORKSHEET_LIMIT;
 use crate::problem::{Problem, read_text};
+use crate::query::Solver;
 use crate::trace::Hand;
-use crate::tutor::{Judgement, Line, Marking, Verdict, Worksheet, mark};
+use crate::tutor::{Judgement, Line, Marking, Verdict, Worksheet, mark_against};
 use clap::{ArgAction, ArgMatches, Command};
 use std::path::Path;
 use std::sync::Arc;
@@ -71,8 +72,10 @@ pub fn run(matches: &ArgMatches) -> Result<Status> {
         (own, book) =
             (problem.working.iter().map(Given::typed).collect(), problem.book.iter().map(Given::typed).collect());
     }
-    problem.solver()?;
-    let (marking, book_marking) = (marked(problem, &own)?, marked(problem, &book)?);
+    let (marking, book_marking) = console::with_progress(|watch| {
+        let truth = problem.solver_with(Hand::watched(watch))?;
+        Result::Ok((marked(problem, &truth, &own)?, marked(problem, &truth, &book)?))
+    })?;
     let lines = || {
         judged(&own, &marking).map(|line| (line, false)).chain(judged(&book, &book_marking).map(|line| (line, true)))
     };
@@ -82,9 +85,9 @@ pub fn run(matches: &ArgMatches) -> Result<Status> {
                 "line": given.text,
                 "verdict": judgement.verdict.name(),
                 "expected": json::value(&problem.spec.data, &judgement.expected),
-                "causes": judgement.causes.iter().map(|rule| rule.id).collect::<Vec<_>>(),
+                "causes": judgement.causes.iter().map(|cause| cause.rule.id).collect::<Vec<_>>(),
                 "all_ties": judgement.all_ties,
-                "explanation": judgement.explanation(&problem.spec.data).join(" "),
+                "explanation": judgement.explanation().join(" "),
             });
             if is_book {
                 entry["book"] = true.into();
@@ -96,14 +99,13 @@ pub fn run(matches: &ArgMatches) -> Result<Status> {
     } else {
         let mut blocks = vec![];
         for ((given, judgement), is_book) in lines() {
-            let data = &problem.spec.data;
             blocks.push(Block::Text(format!(
                 "{:<11}{}{}",
                 judgement.verdict.name(),
                 given.text,
                 if is_book { "  (the book)" } else { "" }
             )));
-            let notes = if is_book { judgement.on_a_book(data) } else { judgement.explanation(data) };
+            let notes = if is_book { judgement.on_a_book() } else { judgement.explanation() };
             blocks.push(Block::Working(
                 notes.into_iter().skip((judgement.verdict == Verdict::Right && !is_book).into()).collect(),
             ));
@@ -118,10 +120,10 @@ pub fn run(matches: &ArgMatches) -> Result<Status> {
     })
 }
 
-fn marked(problem: &Problem, given: &[Given]) -> Result<Marking> {
+fn marked(problem: &Problem, truth: &Solver, given: &[Given]) -> Result<Marking> {
     let parse = |given: &Given| Line::parse(&given.text).map_err(|fault| given.locate(problem, fault));
     let lines = given.iter().map(parse).collect::<Result<Vec<_>>>()?;
-    let marking = console::with_progress(|watch| mark(&problem.spec, &Hand::watched(watch), &lines))?;
+    let marking = mark_against(truth, &lines)?;
     match marking.lines.iter().zip(given).find_map(|(line, given)| Some((line.as_ref().err()?, given))) {
         Some((fault, given)) => Err(given.locate(problem, fault.clone())),
         None => Ok(marking),
@@ -136,9 +138,15 @@ fn conclusion(problem: &Problem, given: &[Given], marking: &Marking) -> Vec<Bloc
     let mut blocks = vec![Block::Text(String::new())];
     blocks.extend((!given.is_empty()).then(|| Block::Text(format!("{}.", marking.tally()))));
     blocks.extend(marking.remarks.iter().cloned().map(Block::Text));
-    let Some((position, slip)) = marking.first_slip() else { return blocks };
+    let Some((position, slip)) = marking.first_slip() else {
+        let doubt = |(position, _): (usize, _)| {
+            format!("Give one more digit before you trust this line: {}", given[position].text)
+        };
+        blocks.extend(marking.first_doubt().map(doubt).map(Block::Text));
+        return blocks;
+    };
     blocks.push(Block::Heading(2, format!("First slip: {}", given[position].text)));
-    for route in slip.routes(&problem.spec) {
+    for route in slip.routes() {
         blocks.extend([Block::Text(route.title), Block::Working(route.lines)]);
     }
     let mut worked = problem.clone();
@@ -146,10 +154,12 @@ fn conclusion(problem: &Problem, given: &[Given], marking: &Marking) -> Vec<Bloc
     if problem.spec.data.len() <= WORKSHEET_LIMIT
         && let Ok(Some(blank)) = Worksheet::new(Arc::new(worked)).and_then(|mut sheet| sheet.narrow(&[]))
     {
-        blocks.push(Block::Text(format!(
-            "The slip may be earlier. To narrow it down, add your value for {}:",
-            blank.label
-        )));
+        let reason = if slip.causes.len() > 1 {
+            "To tell which mistake it was"
+        } else {
+            "The slip may be earlier. To narrow it down"
+        };
+        blocks.push(Block::Text(format!("{reason}, add your value for {}:", blank.label)));
         blocks.push(Block::Working(vec![format!("{} = …", blank.query)]));
     }
     blocks

@@ -1,12 +1,12 @@
 //! The family of methods whose clusters have centers, and the queries they share.
 
 use super::measures::partition::Clustering;
-use super::{Call, Function, Numbering, Reading};
+use super::{Call, Function, Numbering, Reading, Working};
 use crate::data::{CENTERS, K, Settings, Value};
 use crate::fault::{Blame, Fault, Result, refuse};
 use crate::metric::Space;
 use crate::number::{Number, Scalar, Worked};
-use crate::trace::{Address, Blanks, END, LAST, Rule};
+use crate::trace::{Address, Blanks, END, LAST, Prefer, Rule};
 use crate::words::numbered;
 
 pub const ASSIGN: u8 = 20;
@@ -14,6 +14,8 @@ pub const UPDATE: u8 = 30;
 pub const SCORE: u8 = 40;
 pub const STOP: u8 = 50;
 pub const CLUSTER_LIMIT: usize = 1000;
+/// A larger cluster shows its center without the sum.
+pub const MEMBERS_WORKED: usize = 200;
 
 pub static STOP_AFTER_ONE: Rule =
     Rule::mistake("stop-after-one", "stop after the first iteration", "Keep going until an iteration moves no center.");
@@ -51,10 +53,52 @@ pub trait Centered {
             distance_address(round + 1, point, center)
         };
         let space = self.space();
-        let distance = space
-            .vectors()
-            .map_or_else(|| Number::whole(0), |points| space.between(&points.row(point), &self.centers(round)[center]));
-        (space.hand.number(at, distance), at)
+        (space.hand.number(at, space.distance_to_place(point, &self.centers(round)[center])), at)
+    }
+
+    /// That distance with its name and its arithmetic.
+    fn worked_distance(&self, point: usize, center: usize, round: usize) -> Named {
+        worked_distance(self.space(), point, center, &self.centers(round)[center])
+    }
+
+    /// The arithmetic of a center as it stands after `round`.
+    fn center_lines(&self, center: usize, round: usize) -> Vec<String> {
+        let members = self.clustering(round).partition.members(center);
+        let mean = if members.len() > MEMBERS_WORKED {
+            Worked::all(&self.centers(round)[center])
+        } else {
+            self.space().mean(&members)
+        };
+        center_lines(self.space(), center, &mean)
+    }
+
+    /// The values, one for each cluster, that decide where a point stands after `round`.
+    fn grounds(&self, _point: usize, _round: usize) -> Option<Grounds> {
+        None
+    }
+}
+
+/// A value with what its line of working calls it.
+pub struct Named {
+    pub name: String,
+    pub value: Worked,
+}
+
+impl Named {
+    pub fn line(&self) -> String {
+        self.value.line(&self.name)
+    }
+}
+
+pub struct Grounds {
+    pub values: Vec<Named>,
+    pub prefer: Prefer,
+}
+
+pub fn worked_distance(space: &Space, point: usize, center: usize, place: &[Number]) -> Named {
+    Named {
+        name: format!("d({}, {})", space.data.name(point), numbered("μ", center)),
+        value: space.distance_to_place(point, &Worked::all(place)),
     }
 }
 
@@ -86,7 +130,9 @@ pub fn given_centers(space: &Space, settings: &Settings) -> Result<Option<Vec<Ve
         space.check_row(&f64::all(&place), || "a center".into())?;
         Ok(place)
     };
-    let centers = settings.read(&CENTERS, |value| value.each(center))?;
+    let copied = |(index, place)| space.hand.copied(center_address(0, index), place);
+    let centers: Option<Vec<_>> =
+        settings.read(&CENTERS, |value| Ok(value.each(center)?.into_iter().enumerate().map(copied).collect()))?;
     centers.iter().try_for_each(|centers| check_count(centers.len(), settings)).on("centers")?;
     Ok(centers)
 }
@@ -117,8 +163,12 @@ pub fn center_lines(space: &Space, center: usize, coordinates: &[Worked]) -> Vec
 }
 
 pub const FUNCTIONS: &[Function] = &[
-    Function::new("centers(after=t)", "Every center, in order", "centers(after=1)", centers).numbered(Numbering::List),
-    Function::new("center(i, after=t)", "Center i", "center(2, after=1)", center).numbered(Numbering::Argument(0)),
+    Function::new("centers(after=t)", "Every center, in order", "centers(after=1)", centers)
+        .numbered(Numbering::List)
+        .worked(work_center),
+    Function::new("center(i, after=t)", "Center i", "center(2, after=1)", center)
+        .numbered(Numbering::Argument(0))
+        .worked(work_center),
     Function::new(
         "distance_to(p, i, after=t)",
         "From a point to center i as it stands after t",
@@ -126,6 +176,7 @@ pub const FUNCTIONS: &[Function] = &[
         distance_to,
     )
     .numbered(Numbering::Argument(1))
+    .worked(work_distance)
     .only_compared(),
     Function::new("iterations()", "How many iterations the run takes", "iterations()", iterations)
         .with_rules(const { &[&ITERATION_COUNT] }),
@@ -150,6 +201,16 @@ fn center(call: &Call) -> Result<Reading> {
     Ok(Reading::blank(values.swap_remove(center), center_address(round, center)))
 }
 
+fn work_center(call: &Call, at: Address) -> Result<Working> {
+    let (run, round) = (family(call)?, round_asked(call)?);
+    let centers = (0..run.center_values(round).len()).filter(|center| [*center, LAST].contains(&at.place.step));
+    Ok(Working::of(centers.take(3).flat_map(|center| run.center_lines(center, round))))
+}
+
+fn work_distance(call: &Call, at: Address) -> Result<Working> {
+    Ok(Working::of([family(call)?.worked_distance(call.point(0)?, at.subject as usize, call.after()?).line()]))
+}
+
 fn distance_to(call: &Call) -> Result<Reading> {
     let (run, round) = (family(call)?, call.after()?);
     let (distance, at) =
@@ -169,5 +230,6 @@ fn moved(call: &Call) -> Result<Reading> {
     let moved: Vec<usize> =
         (0..call.space().len()).filter(|point| before.partition.of[*point] != after.partition.of[*point]).collect();
     let history = [(round.saturating_sub(1), crate::trace::fingerprint(&before.partition))];
-    Ok(Reading::new(Value::group(&moved), cluster_address(asked, LAST)).reading_rounds(history))
+    let reading = Reading::new(Value::group(&moved), cluster_address(asked, LAST)).reading_rounds(history);
+    Ok(Reading { ties: [before.ties, after.ties].concat(), ..reading })
 }

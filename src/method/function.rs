@@ -5,11 +5,26 @@ use super::run::Run;
 use crate::data::{Data, Value};
 use crate::fault::{Fault, Result, refuse};
 use crate::metric::Space;
-use crate::trace::{Address, Blanks, END, Rule, Scene, Tie};
+use crate::trace::{Address, Blanks, END, Rule, Scene, Tie, Ways};
 use std::any::Any;
 
 type Interpret = fn(&Call, &Value) -> Option<Value>;
 type Explain = fn(&Call) -> Result<Vec<Scene>>;
+type Work = fn(&Call, Address) -> Result<Working>;
+
+/// The arithmetic of one cell.
+#[derive(Clone, Debug, Default)]
+pub struct Working {
+    pub lines: Vec<String>,
+    /// For a choice, what it compares, in a sentence.
+    pub comparison: Option<String>,
+}
+
+impl Working {
+    pub fn of(lines: impl IntoIterator<Item = String>) -> Self {
+        Self { lines: lines.into_iter().collect(), comparison: None }
+    }
+}
 
 #[derive(Debug)]
 pub struct Function {
@@ -20,6 +35,8 @@ pub struct Function {
     pub read: fn(&Call) -> Result<Reading>,
     /// Scenes of its own. Without any, its working is the step at its address.
     pub explain: Explain,
+    /// The arithmetic at one of its addresses. It is needed where a scene works out several cells, or not this one.
+    pub work: Work,
     /// Its value, from another way that students write it.
     pub interpret: Interpret,
     pub numbering: Numbering,
@@ -27,7 +44,10 @@ pub struct Function {
     pub only_compared: bool,
     /// Its value is a whole tree, so that options for it are drawn.
     pub is_tree: bool,
+    /// Its first argument counts steps, as in `height(3)`.
+    pub counts_steps: bool,
     pub rules: &'static [&'static Rule],
+    pub ways: &'static [Ways],
 }
 
 /// Where a function shows the numbering of clusters, which is the student's to choose.
@@ -54,16 +74,31 @@ impl Function {
             example,
             read,
             explain: |_| Ok(vec![]),
+            work: |_, _| Ok(Working::default()),
             interpret: |_, _| None,
             numbering: Numbering::Nowhere,
             only_compared: false,
             is_tree: false,
+            counts_steps: false,
             rules: &[],
+            ways: &[],
         }
     }
 
     pub const fn explained(self, explain: Explain) -> Self {
         Self { explain, ..self }
+    }
+
+    pub const fn worked(self, work: Work) -> Self {
+        Self { work, ..self }
+    }
+
+    pub const fn counting_steps(self) -> Self {
+        Self { counts_steps: true, ..self }
+    }
+
+    pub const fn with_ways(self, ways: &'static [Ways]) -> Self {
+        Self { ways, ..self }
     }
 
     pub const fn interpreting(self, interpret: Interpret) -> Self {
@@ -124,9 +159,21 @@ pub struct Reading {
     pub horizon: usize,
     /// For a value that depends on the path and not just the state: a fingerprint for each round that it reads.
     pub history: Vec<(usize, u64)>,
-    /// Ties in the function's own working, outside any run.
+    /// Ties that bear on this value, but on nothing that the run does later.
     pub ties: Vec<Tie>,
+    pub sees: Sees,
     pub note: Option<String>,
+}
+
+/// How much of the way that a tree was built shows in a value. The less it sees, the fewer ties are followed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sees {
+    /// What happens in its last round, and the clusters that stand by then.
+    Round,
+    /// Every cluster that forms, but not when.
+    Shape,
+    /// Only the heights, and the clusters that stand between them.
+    Heights,
 }
 
 impl Reading {
@@ -139,6 +186,7 @@ impl Reading {
             horizon: at.place.round,
             history: vec![],
             ties: vec![],
+            sees: Sees::Round,
             note: None,
         }
     }
@@ -150,6 +198,10 @@ impl Reading {
 
     pub fn filling(self, blanks: Blanks) -> Self {
         Self { blanks, ..self }
+    }
+
+    pub fn seeing(self, sees: Sees) -> Self {
+        Self { sees, ..self }
     }
 
     pub fn reading_rounds(self, history: impl IntoIterator<Item = (usize, u64)>) -> Self {

@@ -23,7 +23,7 @@ mod story;
 mod voronoi;
 mod xmeans;
 
-pub use function::{Call, Function, Numbering, Reading};
+pub use function::{Call, Function, Numbering, Reading, Sees, Working};
 pub use recipe::{Draft, Level, Maker, Recipe};
 pub use run::{Pages, Trace, WORKSHEET_LIMIT};
 pub use spec::Spec;
@@ -32,7 +32,7 @@ pub use story::Story;
 use crate::data::{Setting, Settings, TIES};
 use crate::fault::{Fault, Result};
 use crate::metric::{self, Space};
-use crate::trace::Rule;
+use crate::trace::{MISCOPIED_NUMBER, NEIGHBORING_VALUE, Rule};
 use crate::words::spells;
 use itertools::Itertools;
 use run::Run;
@@ -122,5 +122,6 @@ pub fn all_rules() -> impl Iterator<Item = &'static Rule> {
     let of_method = |method: &&'static Method| {
         method.rules.iter().chain(method.all_functions().flat_map(|function| function.rules))
     };
-    metric::mistakes::RULES.iter().chain(METHODS.iter().flat_map(of_method)).copied().unique_by(|rule| rule.id)
+    let particular = metric::mistakes::RULES.iter().chain(METHODS.iter().flat_map(of_method)).copied();
+    [&MISCOPIED_NUMBER, &NEIGHBORING_VALUE].into_iter().chain(particular).unique_by(|rule| rule.id)
 }

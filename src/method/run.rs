@@ -4,16 +4,18 @@ use super::centered::{self, Centered};
 use super::hierarchy::Hierarchy;
 use super::measures::partition::Clustering;
 use super::{Call, Spec, Story};
-use crate::data::{CENTERS, Value};
+use crate::data::CENTERS;
 use crate::fault::{Result, refuse};
 use crate::metric::{Space, scenes};
-use crate::trace::{Address, Figure, Grid, Hand, Phase, Place, Rule, Scene, Table, Tie};
+use crate::trace::{Figure, Grid, Hand, Phase, Place, Rule, Scene, Table, Tie, Ways};
 use crate::words::capitalized;
 use std::any::Any;
 use std::sync::{Arc, OnceLock};
 
 /// Nobody works a larger problem by hand, so its worksheet has final answers only.
 pub const WORKSHEET_LIMIT: usize = 40;
+/// What setting up a run and reading from it add to the watch's count of work.
+const WORK_OF_A_START: usize = 250;
 
 /// The rounds on a worksheet, besides the start and the final answers.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,9 +39,24 @@ pub(super) trait Run: Any + Send + Sync {
         Pages::Fixed(0)
     }
 
-    /// In the order met.
+    /// Those that can change what the run does later, in the order met.
     fn ties(&self) -> &[Tie] {
         &[]
+    }
+
+    /// The tie that a step settles, whether or not anything later rests on it.
+    fn tie_at(&self, place: Place) -> Option<Tie> {
+        self.ties().iter().find(|tie| tie.address.place == place).cloned()
+    }
+
+    /// The other routes that books teach through it.
+    fn ways(&self) -> &'static [Ways] {
+        &[]
+    }
+
+    /// For a tree, the arithmetic behind one round's height.
+    fn height_lines(&self, _round: usize) -> Vec<String> {
+        vec![]
     }
 
     /// Whether `ties` lists every choice among equals.
@@ -94,6 +111,7 @@ pub struct Trace {
 
 impl Trace {
     pub fn new(spec: &Spec, hand: Hand) -> Result<Self> {
+        hand.watch.spend(WORK_OF_A_START);
         let space = Space::new(spec.data.clone(), &spec.settings, hand, spec.data.len())?;
         Ok(Self { spec: spec.clone(), space, run: OnceLock::new() })
     }
@@ -103,8 +121,9 @@ impl Trace {
     }
 
     /// The same run with some ties settled differently.
-    pub fn branch(&self, picks: impl IntoIterator<Item = (Address, Value)>) -> Self {
-        let space = self.space.on_branch(self.space.hand.clone().picking(picks));
+    pub fn with_picks_of(&self, other: &Hand) -> Self {
+        self.space.hand.watch.spend(WORK_OF_A_START);
+        let space = self.space.on_branch(self.space.hand.clone().on_branch_of(other));
         Self { spec: self.spec.clone(), space, run: OnceLock::new() }
     }
 
@@ -138,6 +157,10 @@ impl Trace {
 
     pub fn state(&self, round: usize) -> Option<u64> {
         self.started()?.state(round)
+    }
+
+    pub fn ways(&self) -> &'static [Ways] {
+        self.started().map_or(&[], |run| run.ways())
     }
 
     pub fn rules(&self) -> Vec<&'static Rule> {

@@ -27,11 +27,6 @@ impl Story {
         Self { spec, space, timeline: Timeline::new(phases), run, coda: coda.into() }
     }
 
-    /// The steps that a result at `step` rests on directly: all of a function's own working, or just that step.
-    pub fn deciding_steps(&self, step: usize) -> std::ops::RangeInclusive<usize> {
-        if self.coda.is_empty() { step..=step } else { self.timeline.steps() - self.coda.len()..=step }
-    }
-
     pub fn summary(&self) -> String {
         self.run.summary()
     }
@@ -41,7 +36,7 @@ impl Story {
         if self.space.is_exact() {
             ""
         } else {
-            "Above 200 points the numbers are approximate, and ties are not tracked."
+            "Above 200 points the numbers are decimals, and a tie takes its first option unannounced."
         }
     }
 
@@ -66,8 +61,7 @@ impl Story {
         if place.stage == CODA {
             return self.coda[place.step].clone();
         }
-        let tie = self.run.ties().iter().find(|tie| tie.address.place == place).cloned();
-        let mut scene = Scene { tie, ..self.run.scene(place) };
+        let mut scene = Scene { tie: self.run.tie_at(place), ..self.run.scene(place) };
         // Where a method has no words of its own for a tie, name the other choices.
         if let Some(tie) =
             scene.tie.as_ref().filter(|_| !["equal", "level", "tie"].iter().any(|word| scene.sentence.contains(word)))

@@ -116,7 +116,7 @@ fn weight<T: Scalar>(count: usize, documents: usize, holding: usize, hand: &Hand
         () if hand.uses(&IDF_BASE_TWO) => rarity.ln() / T::count(2).ln(),
         () => rarity.ln(),
     };
-    T::count(count) * idf
+    T::count(count) * hand.term(idf)
 }
 
 /// The tf-idf weight of a word in one document, and its address.

@@ -23,7 +23,18 @@ pub enum Metric {
 
 #[inline]
 pub fn squared_distance<T: Scalar>(a: &[T], b: &[T]) -> T {
-    T::total(a.iter().zip(b).map(|(a, b)| (a.clone() - b.clone()).square().subtotal()))
+    T::total(squared_gaps(a, b))
+}
+
+/// As `squared_distance`, with each axis's square as the hand keeps it.
+#[inline]
+pub(super) fn written_square<T: Scalar>(a: &[T], b: &[T], hand: &Hand) -> T {
+    T::total(squared_gaps(a, b).map(|square| hand.part(square)))
+}
+
+#[inline]
+fn squared_gaps<'a, T: Scalar>(a: &'a [T], b: &'a [T]) -> impl Iterator<Item = T> + 'a {
+    a.iter().zip(b).map(|(a, b)| (a.clone() - b.clone()).square().subtotal())
 }
 
 impl Metric {
@@ -93,18 +104,20 @@ impl Metric {
             (Self::Euclidean, _) if hand.uses(&NO_SQRT) => squared_distance(a, b),
             (Self::Manhattan, _) if hand.uses(&MANHATTAN_SIGNED) => T::total(differences()).abs(),
             (Self::Euclidean, false) if a.len() == 1 => T::total(gaps()),
-            (Self::Euclidean, false) | (Self::Manhattan, true) => squared_distance(a, b).subtotal().sqrt(),
+            (Self::Euclidean, false) | (Self::Manhattan, true) => {
+                hand.term(written_square(a, b, hand)).subtotal().sqrt()
+            }
             (Self::Manhattan, false) | (Self::Euclidean, true) => T::total(gaps()),
-            (Self::SquaredEuclidean, _) => squared_distance(a, b),
+            (Self::SquaredEuclidean, _) => written_square(a, b, hand),
             (Self::Chebyshev, _) => T::most(gaps()),
             (Self::Minkowski(power), _) => {
-                let total = T::total(gaps().map(|gap| gap.pow(T::of(power))));
+                let total = hand.term(T::total(gaps().map(|gap| hand.part(gap.pow(T::of(power))))));
                 total.subtotal().pow((T::count(1) / T::of(power)).result())
             }
             (Self::Cosine | Self::Jaccard, _) => T::count(1) - self.similarity(a, b, hand).result(),
             (Self::Gower(ranges), _) => T::mean(itertools::izip!(a, b, ranges).map(|(a, b, range)| match range {
                 Some(_) if hand.uses(&GOWER_NO_RANGE) => (a.clone() - b.clone()).abs(),
-                Some(range) if !range.is_zero() => (a.clone() - b.clone()).abs() / T::of(range),
+                Some(range) if !range.is_zero() => hand.term((a.clone() - b.clone()).abs() / T::of(range)),
                 _ => T::count((a != b).into()),
             })),
             (Self::Hamming | Self::Edit | Self::Given, _) => hamming(a, b, hand),
@@ -118,9 +131,10 @@ impl Metric {
             let products =
                 a.iter().zip(b).filter(|(a, b)| **a != zero && **b != zero).map(|(a, b)| a.clone() * b.clone());
             let length = |row: &[T]| {
-                T::total(row.iter().filter(|value| **value != zero).cloned().map(T::square)).subtotal().sqrt()
+                let squares = row.iter().filter(|value| **value != zero).map(|value| hand.part(value.clone().square()));
+                hand.term(T::total(squares).subtotal().sqrt())
             };
-            T::total(products).subtotal() / (length(a) * length(b))
+            T::total(products).subtotal() / hand.part(length(a) * length(b))
         } else {
             let present = || a.iter().zip(b).map(|(a, b)| (*a != zero, *b != zero));
             let counted = || present().filter(|(a, b)| *a || *b || hand.uses(&JACCARD_ZEROS));

@@ -7,6 +7,7 @@ pub mod mistakes;
 mod rows;
 mod scale;
 pub mod scenes;
+mod slack;
 mod space;
 
 pub use edit::{cell_address, edit_table};
@@ -14,7 +15,8 @@ pub use encode::term_weight;
 pub use formula::{Metric, squared_distance};
 pub use rows::{Columns, Rows};
 pub use scale::scaled_address;
-pub use space::{Space, pair_address};
+pub use slack::Slack;
+pub use space::{BY_SQUARING, Space, copied_address, pair_address};
 
 use crate::data::Setting;
 

@@ -2,6 +2,7 @@
 
 use super::{Metric, Space};
 use crate::data::Points;
+use crate::number::{Number, Scalar};
 use multiversion::multiversion;
 
 /// Coordinates stored axis by axis.
@@ -54,7 +55,7 @@ pub struct Rows<'a> {
 
 impl<'a> Rows<'a> {
     pub fn new(space: &'a Space, order: Vec<usize>) -> Self {
-        let points = space.vectors().filter(|_| space.metric == Metric::Euclidean);
+        let points = space.vectors().filter(|_| space.metric == Metric::Euclidean && space.is_as_given());
         Self { space, columns: points.map(|points| Columns::of(points, order.iter().copied())), order }
     }
 
@@ -70,6 +71,11 @@ impl<'a> Rows<'a> {
     pub fn fill(&self, from: usize, start: usize, out: &mut [f64]) {
         match &self.columns {
             Some(columns) => euclidean_from(columns, &columns.place(from), start, out),
+            // The hand may have changed an exact space's distances, so those are read as it wrote them.
+            None if self.space.is_exact() => out
+                .iter_mut()
+                .zip(&self.order[start..])
+                .for_each(|(cell, other)| *cell = self.space.distance::<Number>(self.order[from], *other).float()),
             None => out
                 .iter_mut()
                 .zip(&self.order[start..])

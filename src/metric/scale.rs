@@ -22,11 +22,11 @@ pub(super) fn shift_and_spread<T: Scalar>(column: &[T], zscore: bool, hand: &Han
     if !zscore {
         return (T::least(values()), T::most(values()).result() - T::least(values()).result());
     }
-    let mean = T::mean(values());
+    let mean = hand.term(T::mean(values()));
     let center = mean.clone().result();
     let squares = T::total(values().map(|value| (value - center.clone()).square())).subtotal();
     let divisor = (column.len() - usize::from(hand.uses(&ZSCORE_SAMPLE))).max(1);
-    (mean, (squares / T::count(divisor)).sqrt())
+    (mean, hand.term(hand.part(squares / T::count(divisor)).sqrt()))
 }
 
 impl Scaling {
@@ -49,6 +49,12 @@ impl Scaling {
             zscore,
             columns: (0..points.dimensions).map(|axis| measure(points, fitted, axis, zscore, hand)).collect(),
         }
+    }
+
+    /// How far 0 lies from a column's scaled values.
+    pub fn origin_distance(&self, axis: usize) -> f64 {
+        let (shift, spread) = &self.columns[axis];
+        if spread.is_zero() { 0.0 } else { (shift.float() / spread.float()).abs() }
     }
 
     /// A column that never varies becomes 0.

@@ -1,14 +1,14 @@
 //! A problem's data with its metric, encoding and scaling applied.
 
 use super::encode::{Encoded, encode, is_word};
-use super::formula::hamming;
+use super::formula::{hamming, written_square};
 use super::mistakes::*;
 use super::scale::{Scaling, shift_and_spread};
 use super::{ENCODING, METRIC, Metric, POWER, SCALE, edit_table};
 use crate::data::{Content, Data, EXACT_LIMIT, PAIRWISE_LIMIT, Points, Settings, Triangle, Value};
 use crate::fault::{Blame, Fault, Result, refuse};
 use crate::number::{Number, Scalar};
-use crate::trace::{Address, Chooser, Hand, Rule, stage};
+use crate::trace::{Address, Chooser, Hand, Rule, Way, fingerprint, stage};
 use crate::words::counted;
 use std::sync::{Arc, OnceLock};
 
@@ -21,7 +21,7 @@ pub struct Space {
     pub(super) encoded: Option<Encoded>,
     pub(super) scaling: Option<Scaling>,
     /// The rows that distances are measured on: encoded, then scaled.
-    vectors: Option<Arc<Points>>,
+    pub(super) vectors: Option<Arc<Points>>,
     /// Whether some columns hold codes for words, which have no mean.
     coded: bool,
     /// Exact distances, kept because tie branches need them again and again.
@@ -33,11 +33,31 @@ pub fn pair_address(a: usize, b: usize) -> Address {
     Address::new(0, stage::PAIR, if a == b { usize::MAX } else { Triangle::index(a, b) }).part(2)
 }
 
+/// Where a student copies a point's coordinates from the question.
+pub const fn copied_address(point: usize) -> Address {
+    Address::new(0, stage::COPY, point)
+}
+
+pub static BY_SQUARING: Way = Way("find a distance first, and then square it");
+
+/// What one coordinate of a distance adds to the watch's count of work.
+const WORK_OF_AN_AXIS: usize = 4;
+
+/// The rows as the hand copies them.
+fn copied(mut encoded: Encoded, hand: &Hand) -> Encoded {
+    let points = &encoded.points;
+    if points.values.is_exact() && (hand.is_estimating() || !hand.leaves_alone(0, stage::COPY..stage::ENCODE)) {
+        let row = |point: usize| hand.copied(copied_address(point), points.row(point).into_owned());
+        encoded.points = Arc::new(Points::new(points.dimensions, (0..points.len()).flat_map(row).collect()));
+    }
+    encoded
+}
+
 impl Space {
     /// Scaling is fitted to the first `fitted` points, so that a point to classify cannot shift it.
     pub fn new(data: Arc<Data>, settings: &Settings, hand: Hand, fitted: usize) -> Result<Self> {
         let encoding = settings.get(&ENCODING).map(|_| settings.choice(&ENCODING));
-        let encoded = encode(&data, encoding, &hand).on("encoding")?;
+        let encoded = encode(&data, encoding, &hand).on("encoding")?.map(|encoded| copied(encoded, &hand));
         let words: Vec<bool> = match &data.content {
             Content::Records(records) if encoding.is_none() => records[0].iter().map(is_word).collect(),
             _ => vec![],
@@ -159,6 +179,12 @@ impl Space {
         self.vectors.as_ref().map_or(self.len() <= EXACT_LIMIT, |vectors| vectors.values.is_exact())
     }
 
+    /// Whether the hand changes no distance, so that floats straight from the rows give the same ones.
+    pub(super) fn is_as_given(&self) -> bool {
+        self.hand.leaves_alone(0, stage::PAIR..stage::START)
+            && !self.metric.rules().iter().any(|rule| self.hand.uses(rule))
+    }
+
     pub fn chooser(&self) -> Chooser<'_> {
         Chooser::new(&self.hand, &self.data, self.is_exact())
     }
@@ -261,7 +287,44 @@ impl Space {
 
     #[inline]
     pub fn between<T: Scalar>(&self, a: &[T], b: &[T]) -> T {
+        if T::TRACED {
+            self.hand.watch.spend(WORK_OF_AN_AXIS * a.len());
+        }
         self.metric.between(a, b, &self.hand)
+    }
+
+    /// From a point to a place such as a center, as written.
+    #[inline]
+    pub fn distance_to_place<T: Scalar>(&self, point: usize, place: &[T]) -> T {
+        let Some(points) = self.vectors() else { return T::count(0) };
+        let measured = self.between(&points.row(point), place);
+        if !T::TRACED || !self.is_exact() || self.hand.leaves_alone(0, stage::PAIR..stage::START) {
+            return measured;
+        }
+        self.hand.entered_or(self.place_address(point, &T::numbers(place)), measured)
+    }
+
+    /// Where the distance from a point to a place is written. A center that stands on a point shares that point's blank.
+    pub fn place_address(&self, point: usize, place: &[Number]) -> Address {
+        let is_there = |other: &usize| self.vectors().is_some_and(|points| *points.row::<Number>(*other) == *place);
+        match (0..self.len().min(EXACT_LIMIT)).find(is_there) {
+            Some(other) => pair_address(point, other),
+            None => {
+                let decimals: Vec<Number> = place.iter().map(|coordinate| coordinate.rounded(9)).collect();
+                pair_address(point, point).about(fingerprint((point, decimals)))
+            }
+        }
+    }
+
+    /// The squared Euclidean distance, whatever the metric, as a term of a sum.
+    #[inline]
+    pub fn square<T: Scalar>(&self, a: &[T], b: &[T]) -> T {
+        let hand = &self.hand;
+        if T::TRACED {
+            hand.watch.spend(WORK_OF_AN_AXIS * a.len());
+        }
+        let square = written_square(a, b, hand);
+        if hand.takes(&BY_SQUARING) { hand.part(hand.term(square.sqrt()).square()) } else { hand.term(square) }
     }
 
     /// The distance between two points (or their similarity, where that is what the data give), as written.
@@ -274,7 +337,12 @@ impl Space {
             return self.measured::<T>(a, b).result();
         }
         let known = self.known.get_or_init(|| vec![OnceLock::new(); Triangle::index(self.len(), 0)]);
-        T::of(known[Triangle::index(a, b)].get_or_init(|| self.hand.number(pair_address(a, b), self.measured(a, b))))
+        let written = || match self.metric {
+            Metric::Given => self.hand.copied(pair_address(a, b), vec![self.measured(a, b)]).remove(0),
+            _ => self.hand.number(pair_address(a, b), self.measured(a, b)),
+        };
+        self.hand.watch.spend(1);
+        T::of(known[Triangle::index(a, b)].get_or_init(written))
     }
 
     /// The formula for the distance between two different points.
@@ -285,9 +353,9 @@ impl Space {
             (Content::Strings(strings), _) if self.metric == Metric::Edit && !self.hand.uses(&EDIT_AS_HAMMING) => {
                 let (i, j) = (strings[a].len(), strings[b].len());
                 // Counts are exact in floats, but only numbers take a student's entries.
-                match self.hand.writes() {
-                    true => T::of(&edit_table::<Number>(strings, a, b, &self.hand)[i][j]),
-                    false => T::count(edit_table::<f64>(strings, a, b, &self.hand)[i][j] as usize),
+                match self.hand.leaves_alone(0, stage::PAIR..stage::START) {
+                    true => T::count(edit_table::<f64>(strings, a, b, &self.hand)[i][j] as usize),
+                    false => T::of(&edit_table::<Number>(strings, a, b, &self.hand)[i][j]),
                 }
             }
             (Content::Strings(strings), _) if matches!(self.metric, Metric::Edit | Metric::Hamming) => {

@@ -3,6 +3,7 @@
 mod dice;
 mod read;
 mod roots;
+mod rounding;
 mod scalar;
 mod show;
 #[cfg(test)]
@@ -11,11 +12,11 @@ mod worked;
 
 pub use dice::Dice;
 pub use read::{DIGIT_LIMIT, MINUS_SIGNS};
+pub use rounding::{CUT_OFF_FIGURES, Direction, Precision};
 pub use scalar::{Numbers, Scalar};
 pub use show::trimmed;
 pub use worked::Worked;
 
-use dashu_int::IBig;
 use dashu_ratio::RBig;
 use num_rational::Ratio;
 use num_traits::{CheckedAdd, CheckedMul};
@@ -54,10 +55,12 @@ impl Number {
     }
 
     pub fn approximate(value: f64) -> Self {
-        Self::bounded(value, value.abs() * 1e-13)
+        Self::within(value, value.abs() * 1e-13)
     }
 
-    fn bounded(value: f64, error: f64) -> Self {
+    /// A number that lies no further than `error` from `value`.
+    #[inline]
+    pub fn within(value: f64, error: f64) -> Self {
         Self { value, error: error + value.abs() * ROUNDING, form: Form::Approximate, places: 0 }
     }
 
@@ -127,56 +130,11 @@ impl Number {
         self.places.into()
     }
 
-    fn floor(&self) -> IBig {
-        match self.sum() {
-            Some(sum) => sum.floor(),
-            None => IBig::try_from((self.value + self.error).floor()).unwrap_or_default(),
-        }
-    }
-
-    pub fn rounded_down(&self, places: usize) -> Self {
-        let scale = Self::rational(IBig::from(10).pow(places).into());
-        Self::rational((self.clone() * scale.clone()).floor().into()) / scale
-    }
-
-    pub fn rounded_up(&self, places: usize) -> Self {
-        -(-self.clone()).rounded_down(places)
-    }
-
-    /// Halves round away from zero.
-    pub fn rounded(&self, places: usize) -> Self {
-        if self.is_negative() {
-            return -(-self.clone()).rounded(places);
-        }
-        let half = Self::rational(RBig::ONE / (IBig::from(10).pow(places) * 2));
-        (self.clone() + half).rounded_down(places)
-    }
-
-    /// Whether `typed` is this number as a student may write it: exactly, rounded or cut off
-    /// at the places typed, or from two places on rounded up.
-    pub fn may_be_written(&self, typed: &Self) -> bool {
-        let places = typed.places();
-        if places == 0 || self == typed {
-            return self == typed;
-        }
-        if (self.value - typed.value).abs() > 0.11 + self.error + typed.error {
-            return false;
-        }
-        let (down, up) = (self.rounded_down(places), self.rounded_up(places));
-        let (cut, raised) = if self.is_negative() { (up, down) } else { (down, up) };
-        *typed == cut || (*typed == raised && (places >= 2 || *typed == self.rounded(places)))
-    }
-
-    /// Whether `printed` is this number, exactly or properly rounded to the places written.
-    pub fn rounds_to(&self, printed: &Self) -> bool {
-        self == printed || (printed.places > 0 && self.rounded(printed.places()) == *printed)
-    }
-
     /// Applies a smooth function that has no exact form, carrying the error through it.
     fn through(&self, function: impl Fn(f64) -> f64) -> Self {
         let value = function(self.value);
         let drift = |side: f64| (function(self.value + side * self.error) - value).abs();
-        Self::bounded(value, drift(1.0).max(drift(-1.0)) + value.abs() * ROUNDING)
+        Self::within(value, drift(1.0).max(drift(-1.0)) + value.abs() * ROUNDING)
     }
 
     fn square_root(&self) -> Self {
@@ -204,7 +162,7 @@ impl Number {
             }
             None => {
                 let power = self.through(|value| value.powf(exponent.value));
-                Self::bounded(power.value, power.error + power.value.abs() * 1e-13)
+                Self::within(power.value, power.error + power.value.abs() * 1e-13)
             }
         }
     }
@@ -222,13 +180,18 @@ impl Add for Number {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
+        if let (Some(a), Some(b)) = (self.as_whole(), other.as_whole())
+            && let Some(sum) = i64::checked_add(a, b)
+        {
+            return Self::whole(sum);
+        }
         if let (Form::Small(a), Form::Small(b)) = (&self.form, &other.form)
             && let Some(sum) = a.checked_add(b)
         {
             return Self::small(sum);
         }
         self.exactly(&other, RootSum::plus)
-            .unwrap_or_else(|| Self::bounded(self.value + other.value, self.error + other.error))
+            .unwrap_or_else(|| Self::within(self.value + other.value, self.error + other.error))
     }
 }
 
@@ -236,6 +199,11 @@ impl Mul for Number {
     type Output = Self;
 
     fn mul(self, other: Self) -> Self {
+        if let (Some(a), Some(b)) = (self.as_whole(), other.as_whole())
+            && let Some(product) = i64::checked_mul(a, b)
+        {
+            return Self::whole(product);
+        }
         if let (Form::Small(a), Form::Small(b)) = (&self.form, &other.form)
             && let Some(product) = a.checked_mul(b)
         {
@@ -244,7 +212,7 @@ impl Mul for Number {
         self.exactly(&other, RootSum::times).unwrap_or_else(|| {
             let error =
                 self.error.mul_add(other.value.abs(), other.error.mul_add(self.value.abs(), self.error * other.error));
-            Self::bounded(self.value * other.value, error)
+            Self::within(self.value * other.value, error)
         })
     }
 }
@@ -286,7 +254,11 @@ impl PartialOrd for Number {
             return gap.partial_cmp(&0.0);
         }
         match (&self.form, &other.form) {
-            (Form::Small(a), Form::Small(b)) => Some(a.cmp(b)),
+            (Form::Small(a), Form::Small(b)) => {
+                let cross = |top: &i64, bottom: &i64| i128::from(*top) * i128::from(*bottom);
+                Some(cross(a.numer(), b.denom()).cmp(&cross(b.numer(), a.denom())))
+            }
+            (Form::Sum(a), Form::Sum(b)) if a == b => Some(Ordering::Equal),
             (Form::Approximate, _) | (_, Form::Approximate) if gap.is_finite() => Some(Ordering::Equal),
             (Form::Approximate, _) | (_, Form::Approximate) => self.value.partial_cmp(&other.value),
             _ => Some(self.sum()?.plus(&other.sum()?.negated()).sign()),

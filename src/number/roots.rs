@@ -14,7 +14,7 @@ const FACTOR_LIMIT: u64 = 256;
 
 /// Terms are `coefficient × √radicand`. No two radicands multiply to a square, so the
 /// terms are linearly independent and the sum is zero only when it has none.
-#[derive(Clone, Debug, Default, Hash)]
+#[derive(Clone, Debug, Default, Hash, PartialEq)]
 pub(super) struct RootSum {
     terms: Vec<(UBig, RBig)>,
 }

@@ -149,7 +149,7 @@ impl Scalar for Number {
     fn stored(numbers: &Numbers, range: Range<usize>) -> Cow<'_, [Self]> {
         match &numbers.exact {
             Some(exact) => Cow::Borrowed(&exact[range]),
-            None => numbers.floats[range].iter().map(f64::number).collect(),
+            None => numbers.floats[range].iter().map(|float| Number::within(*float, 0.0)).collect(),
         }
     }
 }

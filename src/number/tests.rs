@@ -33,24 +33,6 @@ fn shows_exact_forms_beside_decimals() {
 }
 
 #[test]
-fn accepts_the_decimals_a_student_may_write() {
-    for (truth, typed, accepted) in [
-        ("28/3", "9.33", true),
-        ("28/3", "9.34", true),
-        ("28/3", "9.3", true),
-        ("28/3", "9.4", false),
-        ("28/3", "9", false),
-        ("17/3", "5.6", true),
-        ("-17/3", "-5.6", true),
-        ("-28/3", "-9.4", false),
-        ("7.5", "7.51", false),
-        ("√2", "1.41421356237309504880", true),
-    ] {
-        assert_eq!(n(truth).may_be_written(&n(typed)), accepted, "{truth} as {typed}");
-    }
-}
-
-#[test]
 fn refuses_what_is_not_a_usable_number() {
     for text in ["1/0", "1e999999999", "1e-99999999999999", "", "1.2.3", "--1", "e5", "nan"] {
         assert!(Number::read(text).is_err(), "{text}");

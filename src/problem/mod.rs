@@ -19,6 +19,7 @@ use crate::data::Value;
 use crate::fault::{Fault, Result};
 use crate::method::Spec;
 use crate::query::Solver;
+use crate::trace::Hand;
 use document::Places;
 use pulldown_cmark::{Event, Parser, Tag};
 use std::path::PathBuf;
@@ -117,8 +118,12 @@ impl Problem {
 
     /// Runs a small problem at once, to find the faults that only a run shows.
     pub fn solver(&self) -> Result<Solver> {
+        self.solver_with(Hand::default())
+    }
+
+    pub fn solver_with(&self, hand: Hand) -> Result<Solver> {
         let run = || {
-            let solver = Solver::of(&self.spec)?;
+            let solver = Solver::new(&self.spec, hand)?;
             if solver.trace.space.is_exact() {
                 solver.trace.story()?;
             }

@@ -100,7 +100,7 @@ pub(super) fn binary(data: &Data, operator: &str, left: &Value, right: &Value) -
     match operator {
         "+" => checked(a + b),
         "-" => checked(a - b),
-        "*" => checked(a * b),
+        "*" => checked(a.times_keeping_figures(&b)),
         "/" if b.is_zero() => refuse!("this divides by zero"; "check the denominator"),
         "/" => checked(a / b),
         "^" => power(a, b),

@@ -11,8 +11,18 @@ use crate::words::listed;
 
 const STEP_LIMIT: usize = 200_000;
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Mode {
+    Plain,
+    /// A bare word need not be a point.
+    AnyWord,
+    /// Each decimal, and each result that does not fit in this many places, may be a unit out in its last place.
+    Blurred(usize),
+}
+
 pub(super) struct Evaluation<'a> {
     solver: &'a Solver,
+    mode: Mode,
     variables: Vec<(&'a str, Value)>,
     /// Inside an engine function's arguments, which judges bare words itself.
     in_call: bool,
@@ -23,8 +33,16 @@ pub(super) struct Evaluation<'a> {
 }
 
 impl<'a> Evaluation<'a> {
-    pub fn new(solver: &'a Solver, takes_any_word: bool) -> Self {
-        Self { solver, variables: vec![], in_call: takes_any_word, steps: 0, reads: vec![], is_chained: false }
+    pub fn new(solver: &'a Solver, mode: Mode) -> Self {
+        Self {
+            solver,
+            mode,
+            variables: vec![],
+            in_call: mode == Mode::AnyWord,
+            steps: 0,
+            reads: vec![],
+            is_chained: false,
+        }
     }
 
     pub fn value(&mut self, node: &'a Node) -> Result<Value> {
@@ -32,7 +50,14 @@ impl<'a> Evaluation<'a> {
         if self.steps > STEP_LIMIT {
             refuse!("this takes more than {STEP_LIMIT} steps"; "loop over shorter lists");
         }
-        self.form(&node.form).map_err(|fault| fault.at(node.span.clone()))
+        let value = self.form(&node.form).map_err(|fault| fault.at(node.span.clone()))?;
+        Ok(match (self.mode, value) {
+            (Mode::Blurred(_), Value::Number(typed)) if typed.places() > 0 => typed.blurred(typed.places()).into(),
+            (Mode::Blurred(places), Value::Number(result)) if result.rounded(places) != result => {
+                result.blurred(places).into()
+            }
+            (_, value) => value,
+        })
     }
 
     fn values(&mut self, nodes: &'a [Node]) -> Result<Vec<Value>> {

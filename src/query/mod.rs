@@ -4,6 +4,7 @@ mod arithmetic;
 mod branches;
 mod evaluate;
 mod handwriting;
+mod links;
 mod parse;
 mod solver;
 mod tokens;
@@ -11,6 +12,7 @@ mod typed;
 
 pub use arithmetic::BUILTINS;
 pub use branches::{Answer, Branch, Walk};
+pub use links::FalseLink;
 pub use parse::{Query, split_line};
 pub use solver::{Outcome, Read, Solver};
 pub use typed::read_loosely;

@@ -83,6 +83,15 @@ impl Query {
         Self { text: "".into(), root: Arc::new(Node { form, span: 0..0 }) }
     }
 
+    /// The number in the brackets, if the query only picks one item from a call's list.
+    pub(super) fn item_picked(&self) -> Option<&Value> {
+        let Form::Chain(list, links) = &self.root.form else { return None };
+        match (&list.form, links.first()?) {
+            (Form::Call { .. }, ("[", Node { form: Form::Literal(item), .. })) => Some(item),
+            _ => None,
+        }
+    }
+
     pub(super) fn called(&self) -> Option<&str> {
         if let Form::Call { name, .. } = &self.root.form { Some(name) } else { None }
     }
@@ -91,8 +100,8 @@ impl Query {
 /// The two sides of a line of working, `query = value`.
 pub fn split_line(line: &str) -> Result<(&str, &str)> {
     // The value may be written in ways that are no query, so only the left side is read as tokens.
-    for (at, _) in line.match_indices('=').take(NESTING_LIMIT) {
-        let (query, typed) = (&line[..at], &line[at + 1..]);
+    for (at, sign) in line.match_indices(['=', '≈']).take(NESTING_LIMIT) {
+        let (query, typed) = (&line[..at], &line[at + sign.len()..]);
         let depth = |token: &Token| match token.kind {
             Kind::Sign("(" | "[" | "{") => 1,
             Kind::Sign(")" | "]" | "}") => -1,

@@ -1,13 +1,18 @@
 //! A problem and a hand, ready to answer queries.
 
 use super::Query;
-use super::evaluate::Evaluation;
+use super::evaluate::{Evaluation, Mode};
 use crate::data::{Data, Value};
 use crate::fault::{Fault, Result};
-use crate::method::{Call, Function, Numbering, Reading, Spec, Story, Trace};
-use crate::trace::{Address, Hand, Rule, fingerprint};
+use crate::method::{Call, Function, Numbering, Reading, Spec, Story, Trace, WORKSHEET_LIMIT, Working};
+use crate::trace::{Address, Blanks, Hand, Rule, Ways, fingerprint};
 use itertools::Itertools;
 use std::sync::{Arc, Mutex, PoisonError};
+
+/// Up to this many points, an exact run is as quick as an estimate.
+const QUICKLY_EXACT_LIMIT: usize = 12;
+/// Of a query that makes several calls, only the last few are explained.
+const CALLS_EXPLAINED: usize = 3;
 
 type Variants = Vec<(u64, Arc<Trace>)>;
 
@@ -40,11 +45,31 @@ pub struct Outcome {
     /// Whether that call reads the problem's own run.
     is_blank: bool,
     pub(super) is_chained: bool,
+    /// The entry that the query picks from a call's list, as `centers()[2]` does.
+    picked: Option<Address>,
 }
 
 impl Solver {
     pub fn new(spec: &Spec, hand: Hand) -> Result<Self> {
         Ok(Self::on(Trace::new(spec, hand)?))
+    }
+
+    /// For one of many trial runs, whose values are compared but not shown.
+    pub fn quick(spec: &Spec, hand: Hand) -> Result<Self> {
+        Self::new(spec, if spec.data.len() > QUICKLY_EXACT_LIMIT { hand.estimating() } else { hand })
+    }
+
+    /// For a student's run. It is exact on any problem that is small enough to be worked by hand.
+    pub fn as_by_hand(spec: &Spec, hand: Hand) -> Result<Self> {
+        Self::new(spec, if spec.data.len() > WORKSHEET_LIMIT { hand.estimating() } else { hand })
+    }
+
+    /// The same run, ready to be branched many times.
+    pub fn quickened(&self) -> Self {
+        match self.data().len() > QUICKLY_EXACT_LIMIT && !self.hand().is_estimating() {
+            true => Self::quick(self.spec(), self.hand().clone()).unwrap_or_else(|_| self.clone()),
+            false => self.clone(),
+        }
     }
 
     pub fn of(spec: &Spec) -> Result<Self> {
@@ -56,8 +81,8 @@ impl Solver {
         Self::of(&Spec::new(Arc::default()))
     }
 
-    fn on(trace: Trace) -> Self {
-        Self { trace: Arc::new(trace), variants: Arc::default() }
+    pub fn on(trace: impl Into<Arc<Trace>>) -> Self {
+        Self { trace: trace.into(), variants: Arc::default() }
     }
 
     pub fn spec(&self) -> &Spec {
@@ -74,19 +99,25 @@ impl Solver {
 
     /// The same problem with some ties settled differently.
     pub fn branch(&self, picks: impl IntoIterator<Item = (Address, Value)>) -> Self {
-        Self::on(self.trace.branch(picks))
+        Self::on(self.trace.with_picks_of(&Hand::default().picking(picks)))
+    }
+
+    /// The same problem with its ties settled as another hand settles them.
+    pub fn on_branch_of(&self, other: &Hand) -> Self {
+        Self::on(self.trace.with_picks_of(other))
     }
 
     pub fn evaluate(&self, query: &Query) -> Result<Outcome> {
-        self.evaluated(query, false)
+        self.evaluated(query, Mode::Plain)
     }
 
-    pub(super) fn evaluated(&self, query: &Query, takes_any_word: bool) -> Result<Outcome> {
-        let mut evaluation = Evaluation::new(self, takes_any_word);
+    pub(super) fn evaluated(&self, query: &Query, mode: Mode) -> Result<Outcome> {
+        let mut evaluation = Evaluation::new(self, mode);
         let value = evaluation.value(&query.root).map_err(|fault| fault.within("query", query.text.clone()))?;
         let is_call = evaluation.reads.last().is_some_and(|read| query.called() == Some(read.function.name()));
         let is_blank = is_call && evaluation.reads.last().is_some_and(|read| Arc::ptr_eq(&read.trace, &self.trace));
-        Ok(Outcome { value, reads: evaluation.reads, is_call, is_blank, is_chained: evaluation.is_chained })
+        let picked = query.item_picked().zip(evaluation.reads.last()).and_then(|(item, read)| read.address_of(item));
+        Ok(Outcome { value, reads: evaluation.reads, is_call, is_blank, is_chained: evaluation.is_chained, picked })
     }
 
     /// Parses and evaluates.
@@ -117,6 +148,34 @@ impl Solver {
 impl Read {
     pub(super) fn call(&self) -> Call<'_> {
         Call { trace: &self.trace, arguments: &self.arguments, named: &self.named }
+    }
+
+    /// A call of the same function on other arguments.
+    pub fn query_with(&self, arguments: &[Value], named: &[(String, Value)]) -> Result<Query> {
+        let data = &self.trace.spec.data;
+        let named = named.iter().map(|(name, value)| format!("{name}={}", data.text(value)));
+        let mut inside = arguments.iter().map(|argument| data.text(argument)).chain(named);
+        Query::parse(&format!("{}({})", self.function.name(), inside.join(", ")))
+    }
+
+    fn address_of(&self, item: &Value) -> Option<Address> {
+        let Blanks::Each(blanks) = &self.reading.blanks else { return None };
+        if let Blanks::One(address) = blanks[item.index(blanks.len(), "item").ok()?] { Some(address) } else { None }
+    }
+
+    /// The function's own lines for the cell, or else those of the scene that decides it.
+    fn arithmetic(&self, at: Address) -> Result<Working> {
+        let working = (self.function.work)(&self.call(), at)?;
+        if !working.lines.is_empty() {
+            return Ok(working);
+        }
+        let scene = match (self.function.explain)(&self.call())?.pop() {
+            Some(scene) => scene,
+            None => self.trace.story().map(|story| story.scene(story.timeline.find(at.place)))?,
+        };
+        // A choice is explained by the sentence, and a number by its arithmetic.
+        let needs_words = scene.working.is_empty() || self.reading.value.all_numbers().is_empty();
+        Ok(Working::of(needs_words.then_some(scene.sentence).into_iter().chain(scene.working)))
     }
 }
 
@@ -158,6 +217,26 @@ impl Outcome {
     pub fn rules(&self) -> Vec<&'static Rule> {
         let of_read = |read: &Read| read.function.rules.iter().copied().chain(read.trace.rules());
         self.reads.iter().flat_map(of_read).unique_by(|rule| std::ptr::from_ref(*rule)).collect()
+    }
+
+    /// The other routes that books teach to it.
+    pub fn ways(&self) -> Vec<Ways> {
+        let of_read = |read: &Read| read.function.ways.iter().chain(read.trace.ways()).copied();
+        self.reads.iter().flat_map(of_read).unique_by(|ways| ways.as_ptr()).collect()
+    }
+
+    /// The last round of the run that it reads.
+    pub fn last_round(&self) -> usize {
+        let rounds = self.reads.iter().map(|read| read.reading.horizon.max(read.reading.at.place.round));
+        rounds.max().filter(|_| !self.is_chained).unwrap_or(crate::trace::END)
+    }
+
+    /// The arithmetic of its own cell or, if it is a list, of the entry at this address.
+    pub fn arithmetic(&self, entry: Option<Address>) -> Working {
+        let Some((last, earlier)) = self.reads.split_last() else { return Working::default() };
+        let earlier = earlier.iter().tail(CALLS_EXPLAINED - 1).filter_map(|read| read.arithmetic(read.reading.at).ok());
+        let own = last.arithmetic(entry.or(self.picked).unwrap_or(last.reading.at)).unwrap_or_default();
+        Working { lines: earlier.flat_map(|working| working.lines).chain(own.lines).collect(), ..own }
     }
 
     pub fn notes(&self) -> Vec<String> {

@@ -1,13 +1,14 @@
 //! Reading a value as a student writes it, in the light of the kind of value expected.
 
-use super::{Outcome, Query, Solver, handwriting};
+use super::evaluate::Mode;
+use super::{Outcome, Query, Solver, handwriting, links};
 use crate::data::{Data, Value};
 use crate::fault::{Fault, Result};
 use crate::method::Numbering;
 
 /// A value whose commas and outer brackets may be left out, and whose words need be no points.
 pub fn read_loosely(text: &str) -> Result<Value> {
-    Ok(Solver::calculator()?.evaluated(&Query::parse_loosely(text)?, true)?.value)
+    Ok(Solver::calculator()?.evaluated(&Query::parse_loosely(text)?, Mode::AnyWord)?.value)
 }
 
 impl Solver {
@@ -21,6 +22,10 @@ impl Solver {
             return handwriting::cluster_number(text.trim()).map(Value::count).or_else(named).ok_or_else(unread);
         }
         let typed = self.read_typed(text, &outcomes[0].value)?;
+        let holds_clusters =
+            outcomes[0].value.items().is_ok_and(|items| items.iter().all(|item| matches!(item, Value::Set(_))));
+        let is_tree = calls().any(|read| read.function.is_tree);
+        let typed = if holds_clusters && !is_tree { flattened_clusters(typed) } else { typed };
         Ok(meant(&typed).unwrap_or(typed))
     }
 
@@ -31,14 +36,15 @@ impl Solver {
         {
             return items.iter().map(|item| self.read_typed(item, first)).collect::<Result<_>>().map(Value::List);
         }
-        let mut text = text.trim();
-        while let Ok((_, last)) = super::split_line(text) {
-            text = last;
-        }
-        let text = text.trim_start_matches(['≈', '~']);
+        let mode = if like.all_numbers().is_empty() { Mode::AnyWord } else { Mode::Plain };
+        self.read_form(links::forms(text).pop().unwrap_or_default(), like, mode)
+    }
+
+    /// Reads one form of a value, with no equals sign in it.
+    pub(super) fn read_form(&self, text: &str, like: &Value, mode: Mode) -> Result<Value> {
         let has_numbers = !like.all_numbers().is_empty();
         let read = |query: Result<Query>| {
-            let outcome = self.evaluated(&query?, !has_numbers)?;
+            let outcome = self.evaluated(&query?, mode)?;
             match outcome.reads.first() {
                 Some(read) => {
                     Err(Fault::new(format!("{}() asks the engine", read.function.name())).help("type your own value"))
@@ -116,12 +122,33 @@ fn shaped(data: &Data, typed: Value, like: &Value) -> Result<Value> {
             // The members of a lone cluster may go without their own braces.
             let is_lone = matches!(like, Value::List(own) if matches!(own.as_slice(), [Value::Set(_)]));
             Ok(match points.items()? {
-                items if is_lone && items.iter().all(|item| !matches!(item, Value::List(_) | Value::Set(_))) => {
-                    Value::List(vec![Value::Set(items)])
-                }
+                items if is_lone && !items.iter().any(is_group) => Value::List(vec![Value::Set(items)]),
                 _ => points,
             })
         }
+    }
+}
+
+fn is_group(value: &Value) -> bool {
+    matches!(value, Value::List(_) | Value::Set(_))
+}
+
+/// Students keep the brackets of earlier merges inside a cluster: `((A,B),(C,D)),E` is two clusters.
+fn flattened_clusters(clusters: Value) -> Value {
+    fn members(value: Value) -> Vec<Value> {
+        match value {
+            Value::List(items) | Value::Set(items) => items.into_iter().flat_map(members).collect(),
+            one => vec![one],
+        }
+    }
+    let flat = |cluster: Value| match &cluster {
+        Value::List(items) | Value::Set(items) if items.iter().any(is_group) => Value::Set(members(cluster)),
+        _ => cluster,
+    };
+    match clusters {
+        Value::List(items) => Value::List(items.into_iter().map(flat).collect()),
+        Value::Set(items) => Value::Set(items.into_iter().map(flat).collect()),
+        one => one,
     }
 }
 

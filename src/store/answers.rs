@@ -40,7 +40,7 @@ pub(super) fn record(transaction: &Transaction, attempt: &Attempt) -> Result<()>
         "INSERT INTO answers VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         params![at, set, problem, question, skill, mode, response, grade.is_right, grade.marks.0, *seconds as i64],
     )?;
-    if let Some(rule) = grade.causes.first() {
+    if let Some(rule) = grade.mistake {
         transaction
             .execute("INSERT INTO mistakes VALUES (last_insert_rowid(), ?, ?, ?)", params![at, skill, rule.id])?;
     }

@@ -10,6 +10,7 @@ pub const LAST: usize = usize::MAX;
 
 /// Stages that all methods share. A method numbers its own between `START` and `MEASURE`.
 pub mod stage {
+    pub const COPY: u8 = 0;
     pub const ENCODE: u8 = 1;
     pub const SCALE: u8 = 2;
     pub const PAIR: u8 = 3;
@@ -45,6 +46,10 @@ impl Address {
 
     pub const fn about(self, subject: u64) -> Self {
         Self { subject, ..self }
+    }
+
+    pub const fn in_round(self, round: usize) -> Self {
+        Self { place: Place { round, ..self.place }, ..self }
     }
 
     pub const fn step(self, step: usize) -> Self {

@@ -32,3 +32,22 @@ impl Rule {
         self.is_convention && !self.fixed_by.is_some_and(|setting| settings.names(setting))
     }
 }
+
+/// Another route that books teach to the same value. It shows only when values are rounded or wrong on the way.
+#[derive(Debug, PartialEq)]
+pub struct Way(pub &'static str);
+
+/// Ways that are taken together.
+pub type Ways = &'static [&'static Way];
+
+/// The two mistakes that can be made in any method. Marking looks for them itself, so no method runs them.
+pub static MISCOPIED_NUMBER: Rule = Rule::mistake(
+    "miscopied-number",
+    "copy one number of the question wrongly",
+    "Check each number against the question before you start.",
+);
+pub static NEIGHBORING_VALUE: Rule = Rule::mistake(
+    "neighboring-value",
+    "give the value of a neighboring step or subject",
+    "Read again exactly which value is asked for.",
+);

@@ -167,11 +167,10 @@ impl Report {
         self.grades().map(|(_, grade)| Marks(-grade.marks.0.min(0))).sum()
     }
 
-    /// The marks of the questions that each mistake cost, most first. A question counts for its likeliest cause.
+    /// The marks of the questions that each mistake cost, most first. A question counts only if it singles one out.
     pub fn lost_to_mistakes(&self) -> Vec<(&'static Rule, Marks)> {
-        let losses = self
-            .grades()
-            .filter_map(|(item, grade)| Some((*grade.causes.first()?, Marks::whole(item.question().marks))));
+        let losses =
+            self.grades().filter_map(|(item, grade)| Some((grade.mistake?, Marks::whole(item.question().marks))));
         let total =
             |losses: Vec<(&'static Rule, Marks)>| (losses[0].0, losses.iter().map(|(_, marks)| *marks).sum::<Marks>());
         let totals = losses.into_group_map_by(|(rule, _)| rule.id).into_values().map(total);

@@ -1,12 +1,12 @@
 //! Marking one answer as GATE does, and saying why.
 
-use super::{Judgement, Line, Posed, Response, Route, Verdict, mark};
+use super::{Judgement, Line, Posed, Response, Route, Verdict, Worksheet, mark_against};
 use crate::data::Value;
 use crate::number::Number;
 use crate::problem::{Basis, Kind};
 use crate::query::Query;
-use crate::trace::{Hand, Rule};
-use crate::words::{counted, letter};
+use crate::trace::Rule;
+use crate::words::{counted, letter, listed};
 use itertools::Itertools;
 use std::fmt;
 
@@ -39,7 +39,8 @@ pub struct Grade {
     pub marks: Marks,
     /// What went wrong, or anything special about a right answer.
     pub remarks: Vec<String>,
-    pub causes: Vec<&'static Rule>,
+    /// The mistake behind a wrong answer, if the answer singles one out.
+    pub mistake: Option<&'static Rule>,
     pub routes: Vec<Route>,
 }
 
@@ -71,7 +72,7 @@ impl Posed {
             Kind::Mcq => Marks(-(question.marks as i64)),
             _ => Marks(0),
         };
-        let mut grade = Grade { is_right, marks, remarks: vec![], causes: vec![], routes: vec![] };
+        let mut grade = Grade { is_right, marks, remarks: vec![], mistake: None, routes: vec![] };
         match (on_a_tie, is_right) {
             (true, true) => grade.remarks.push("There is a tie, and you took another legal choice.".into()),
             (true, false) => {
@@ -84,7 +85,7 @@ impl Posed {
     }
 
     fn judged(&self, query: &Query, typed: &str) -> Option<Judgement> {
-        mark(&self.problem.spec, &Hand::default(), &[Line::new(query, typed)]).ok()?.lines.pop()?.ok()
+        mark_against(&self.solver, &[Line::new(query, typed)]).ok()?.lines.pop()?.ok()
     }
 
     fn diagnose(&self, response: &Response, grade: &mut Grade) {
@@ -121,18 +122,32 @@ impl Posed {
                     .chain(["The question states which convention to use.".into()])
                     .collect(),
                 (_, Some(_)) if judgement.causes.is_empty() => vec![],
-                _ => judgement.diagnosis(),
+                _ => judgement.diagnosis().into_iter().chain(self.telling_question(&judgement)).collect(),
             };
             let prefix = option.filter(|_| question.kind == Kind::Msq).map(|option| format!("{}: ", letter(option)));
             grade
                 .remarks
                 .extend(remarks.iter().map(|remark| format!("{}{remark}", prefix.as_deref().unwrap_or_default())));
             if grade.routes.len() < 2 && (judgement.expected.number().is_ok() || !judgement.causes.is_empty()) {
-                grade.routes = judgement.routes(&self.problem.spec);
+                grade.routes = judgement.routes();
             }
-            grade.causes.extend(judgement.causes);
+            grade.mistake = grade.mistake.or(judgement.mistake());
         }
-        grade.causes = grade.causes.iter().copied().unique_by(|rule| rule.id).collect();
+    }
+
+    /// Where several mistakes fit, points to the value in the student's working that tells them apart.
+    fn telling_question(&self, judgement: &Judgement) -> Option<String> {
+        if judgement.causes.len() < 2 {
+            return None;
+        }
+        let blanks = Worksheet::every_blank(&self.solver).ok()?;
+        let queries: Vec<Query> = blanks.iter().map(|blank| Query::parse(&blank.query)).try_collect().ok()?;
+        let cell = judgement.telling_cell(&queries)?;
+        let values = listed(cell.values.iter().map(|value| self.data().decimal(value)));
+        Some(format!(
+            "To tell which, look in your working at {}. Those give {values} there, in that order.",
+            blanks[cell.position].label
+        ))
     }
 
     /// Why an option is right or wrong: its author's reason, or the values that its claim reads.

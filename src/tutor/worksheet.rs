@@ -1,12 +1,12 @@
 //! The worksheet: pages of blanks that follow the student's own run, and what has been typed in them.
 
-use super::{Judgement, Line, Marking, mark, narrowing_blank};
+use super::{Judgement, Line, Marking, mark_against, narrowing_blank};
 use crate::data::Value;
 use crate::fault::Result;
 use crate::method::{Numbering, Pages};
 use crate::problem::Problem;
-use crate::query::{Query, split_line};
-use crate::trace::{END, Grid, Hand};
+use crate::query::{Query, Solver, split_line};
+use crate::trace::{END, Grid};
 use itertools::Itertools;
 use std::sync::Arc;
 
@@ -38,6 +38,8 @@ struct Column {
 
 pub struct Worksheet {
     problem: Arc<Problem>,
+    /// The true run, before the student has made any tie choice.
+    truth: Solver,
     own: Column,
     book: Column,
     /// How many rounds the student has opened, where that is theirs to decide.
@@ -46,15 +48,15 @@ pub struct Worksheet {
 }
 
 impl Column {
-    fn new(problem: &Problem, entries: Vec<(String, String)>) -> Result<Self> {
+    fn new(truth: &Solver, entries: Vec<(String, String)>) -> Result<Self> {
         let line = |(query, typed): &(String, String)| Ok(Line::new(&Query::parse(query)?, typed));
         let lines = entries.iter().map(line).collect::<Result<Vec<_>>>()?;
-        Ok(Self { entries, marking: mark(&problem.spec, &Hand::default(), &lines)? })
+        Ok(Self { entries, marking: mark_against(truth, &lines)? })
     }
 
-    fn of_lines(problem: &Problem, lines: &[String]) -> Result<Self> {
+    fn of_lines(truth: &Solver, lines: &[String]) -> Result<Self> {
         let entry = |line: &String| split_line(line).map(|(query, typed)| (query.into(), typed.into()));
-        Self::new(problem, lines.iter().map(entry).collect::<Result<_>>()?)
+        Self::new(truth, lines.iter().map(entry).collect::<Result<_>>()?)
     }
 
     fn position(&self, query: &str) -> Option<usize> {
@@ -71,11 +73,12 @@ impl Column {
 impl Worksheet {
     /// Opens with the working that the problem holds.
     pub fn new(problem: Arc<Problem>) -> Result<Self> {
-        let (own, book) = (Column::of_lines(&problem, &problem.working)?, Column::of_lines(&problem, &problem.book)?);
+        let truth = Solver::of(&problem.spec)?;
+        let (own, book) = (Column::of_lines(&truth, &problem.working)?, Column::of_lines(&truth, &problem.book)?);
         let student = &own.marking.student;
         let round = |(query, _): &(String, String)| Some(student.ask(query).ok()?.address().place.round);
         let rounds = own.entries.iter().filter_map(round).filter(|round| *round != END).fold(1, usize::max);
-        let mut worksheet = Self { problem, own, book, rounds: rounds.min(ROUND_LIMIT), pages: vec![] };
+        let mut worksheet = Self { problem, truth, own, book, rounds: rounds.min(ROUND_LIMIT), pages: vec![] };
         worksheet.lay_out()?;
         Ok(worksheet)
     }
@@ -149,7 +152,7 @@ impl Worksheet {
             entries.remove(position);
         }
         entries.extend((!typed.trim().is_empty()).then(|| (query.to_string(), typed.trim().to_string())));
-        let column = Column::new(&self.problem, entries)?;
+        let column = Column::new(&self.truth, entries)?;
         *(if self.pages[page].is_book { &mut self.book } else { &mut self.own }) = column;
         self.lay_out()
     }
@@ -206,15 +209,31 @@ impl Worksheet {
     }
 
     pub fn first_slip(&self) -> Option<Blank> {
-        let (slip, _) = self.marking().first_slip()?;
-        self.blanks().into_iter().find(|blank| self.own.position(&blank.query) == Some(slip))
+        self.blank_of(self.marking().first_slip()?.0)
+    }
+
+    /// The first cell that needs another digit.
+    pub fn first_doubt(&self) -> Option<Blank> {
+        self.blank_of(self.marking().first_doubt()?.0)
+    }
+
+    fn blank_of(&self, line: usize) -> Option<Blank> {
+        self.blanks().into_iter().find(|blank| self.own.position(&blank.query) == Some(line))
+    }
+
+    /// The cells of a worksheet that is open as far as this run goes.
+    pub fn every_blank(run: &Solver) -> Result<Vec<Blank>> {
+        let rounds = if let Pages::Fixed(rounds) = run.trace.pages()? { rounds } else { last_round(run)? };
+        let page = |round: usize| {
+            let (title, grids) = run.trace.sheet(round)?;
+            Ok(Page { title, round, is_book: false, grids, is_waiting: false })
+        };
+        Ok(blanks(&(0..=rounds).chain([END]).map(page).collect::<Result<Vec<_>>>()?))
     }
 
     /// The empty cell to ask for next. Opens its page if the student has not.
     pub fn narrow(&mut self, skipped: &[String]) -> Result<Option<Blank>> {
-        let timeline = self.marking().truth.trace.story()?.timeline;
-        let rounds = (0..timeline.steps()).rev().map(|step| timeline.place(step).round).find(|round| *round != END);
-        let pages = self.pages_up_to(rounds.unwrap_or(0).min(ROUND_LIMIT))?;
+        let pages = self.pages_up_to(last_round(&self.marking().truth)?)?;
         let mut empty = blanks(&pages);
         // A student who lacks one cell of a kind lacks the rest, and nothing is worked out from a final answer.
         let kind = |query: &str| query.split('(').next().map(String::from);
@@ -234,6 +253,12 @@ impl Worksheet {
         }
         Ok(self.blanks().into_iter().find(|blank| blank.query == asked.query))
     }
+}
+
+fn last_round(run: &Solver) -> Result<usize> {
+    let timeline = run.trace.story()?.timeline;
+    let last = (0..timeline.steps()).rev().map(|step| timeline.place(step).round).find(|round| *round != END);
+    Ok(last.unwrap_or(0).min(ROUND_LIMIT))
 }
 
 fn blanks(pages: &[Page]) -> Vec<Blank> {

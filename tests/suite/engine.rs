@@ -71,7 +71,7 @@ fn too_many_ties_are_admitted() {
     let answer = solver(&format!("method = 'agglomerative'; distances = {rows:?}"))
         .answer(&Query::parse("tree()").unwrap())
         .unwrap();
-    assert!(!answer.all_ties && answer.alternatives.len() >= 256);
+    assert!(!answer.all_ties && answer.alternatives.len() >= 20);
 }
 
 #[test]

@@ -68,7 +68,7 @@ fn queries() {
             }
             let marking =
                 mark(&problem.spec, &Hand::default(), &[Line::new(&query, &typed), Line::new(&query, "1")]).unwrap();
-            marking.lines.iter().flatten().for_each(|line| drop(line.routes(&problem.spec)));
+            marking.lines.iter().flatten().for_each(|line| drop(line.routes()));
             true
         };
         (queries[dice.below(queries.len())].clone(), Box::new(run))

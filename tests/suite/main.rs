@@ -11,6 +11,7 @@ mod oracles;
 mod reference;
 mod screens;
 mod store;
+mod student;
 mod support;
 mod terminal;
 mod witnesses;

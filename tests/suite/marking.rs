@@ -4,8 +4,8 @@ use crate::support::*;
 use cluster_tutor::data::Value;
 use cluster_tutor::method::{METHODS, Pages};
 use cluster_tutor::number::{Dice, Number};
-use cluster_tutor::query::{Query, Solver};
-use cluster_tutor::trace::{END, Grid, Hand, Rounding};
+use cluster_tutor::query::Solver;
+use cluster_tutor::trace::{END, Grid, Hand};
 use cluster_tutor::tutor::{Posed, Verdict, Worksheet};
 use itertools::Itertools;
 
@@ -171,7 +171,7 @@ fn a_nat_is_marked_by_its_range_and_explained_by_its_verdict() {
         [true, true, true, true, false, false]
     );
     assert_eq!(grade("9.3").remarks, ["That is the right value, but the question asks for 2 decimal places."]);
-    assert_eq!(grade("14").causes[0].id, "divide-by-k");
+    assert_eq!(grade("14").mistake.unwrap().id, "divide-by-k");
     assert!(posed.read("9,33").is_err() && posed.read("center(2, after=1)").is_err());
 }
 
@@ -322,23 +322,6 @@ fn for_random_problems(cases: usize, check: impl Fn(&str, Solver, &mut Dice) -> 
     assert!(failures.is_empty(), "{} failures, such as:\n{shown}", failures.len());
 }
 
-fn called_wrong(toml: &str, lines: &[String]) -> Vec<String> {
-    let marking = marked(toml, lines);
-    let is_wrong =
-        |position: &&usize| !marking.lines[**position].as_ref().is_ok_and(|line| line.verdict != Verdict::Wrong);
-    marking.order.iter().filter(is_wrong).map(|position| lines[*position].clone()).collect()
-}
-
-#[test]
-fn right_working_rounded_at_every_step_is_never_wrong() {
-    for_random_problems(25, |toml, branch, dice| {
-        let hand = branch.hand().clone().rounding(Rounding { places: 2, terms: false }, vec![]);
-        let student = Solver::new(branch.spec(), hand).ok().filter(|student| student.trace.story().is_ok())?;
-        let lines = dice.shuffled(&page_of(&student, |number| number.rounded(2)));
-        Some(called_wrong(toml, &lines)).filter(|wrong| !wrong.is_empty()).map(|wrong| format!("{wrong:?}"))
-    });
-}
-
 #[test]
 fn any_part_of_right_working_on_any_branch_is_true() {
     for_random_problems(25, |toml, branch, dice| {
@@ -352,47 +335,5 @@ fn any_part_of_right_working_on_any_branch_is_true() {
         Some(untrue.map(|(line, _)| line).collect_vec())
             .filter(|untrue| !untrue.is_empty())
             .map(|untrue| format!("{untrue:?} among {lines:?}"))
-    });
-}
-
-#[test]
-fn a_planted_slip_is_found_and_carried() {
-    for_random_problems(25, |toml, branch, dice| {
-        let queries = page_of(&branch, Number::clone)
-            .iter()
-            .map(|line| line.rsplit_once(" = ").unwrap().0.to_string())
-            .collect_vec();
-        let slipped = |query: &String| {
-            let outcome = branch
-                .ask(query)
-                .ok()
-                .filter(|outcome| outcome.value.items().is_err() || matches!(outcome.value, Value::Coordinates(_)))?;
-            let is_choice = query.starts_with("cluster_of");
-            let off = Number::whole(3713) / Number::whole(10_000);
-            let typed = outcome.value.map_numbers(&|number| {
-                if is_choice { Number::whole(3) - number.clone() } else { number.rounded(2) + off.clone() }
-            });
-            let is_tie = branch.answer(&Query::parse(query).ok()?).ok()?.alternatives.contains(&typed);
-            Some((query.clone(), outcome.entries(&typed))).filter(|(_, entries)| !entries.is_empty() && !is_tie)
-        };
-        // The last membership of a row is what the first leaves, so a slip in it shows in the first.
-        let is_last = |query: &&String| query.starts_with("membership") && query.contains(", 2, after");
-        let (query, entries) = dice.shuffled(&queries).iter().filter(|query| !is_last(query)).find_map(slipped)?;
-        let student = Solver::new(branch.spec(), branch.hand().clone().entering(entries))
-            .ok()
-            .filter(|student| student.trace.story().is_ok())?;
-        let page = page_of(&student, |number| number.rounded(9));
-        let address =
-            |line: &str| Some(student.ask(line.rsplit_once(" = ").map_or(line, |(query, _)| query)).ok()?.address());
-        // The slip may change the page so that its own cell is no longer on it.
-        page.iter()
-            .find(|line| line.starts_with(&format!("{query} = ")) && text(&student, &query) != text(&branch, &query))?;
-        // Moving the only point that tells two clusters apart just numbers them the other way.
-        if marked(toml, &page).remarks.iter().any(|remark| remark.contains("number the clusters")) {
-            return None;
-        }
-        let wrong = called_wrong(toml, &page);
-        (wrong.len() != 1 || address(&wrong[0]) != address(&query))
-            .then(|| format!("planted at {query}, found {wrong:?}"))
     });
 }

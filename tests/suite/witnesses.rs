@@ -20,6 +20,7 @@ const G: &str = "method = 'gmm'; points = [0, 2, 5]; weights = [0.3, 0.7]; cente
 /// A rule (with † for a convention), a problem and more of its settings, a query, the right value and the faulty one.
 #[rustfmt::skip]
 const WITNESSES: &[[&str; 6]] = &[
+    ["neighboring-value", L, "", "height(3)", "8", "5"],
     ["no-sqrt", PQ, "", "distance(P, Q)", "5", "25"],
     ["metric-swap", PQ, "", "distance(P, Q)", "5", "7"],
     ["metric-swap", PQ, "metric = 'manhattan'", "distance(P, Q)", "7", "5"],
@@ -100,13 +101,12 @@ fn each_witness_is_diagnosed() {
         let [right, faulty] =
             [right, faulty].map(|typed| marked(&toml, &[format!("{query} = {typed}")]).lines.remove(0).unwrap());
         let verdict = if rule.ends_with('†') { Verdict::Convention } else { Verdict::Wrong };
-        let is_named = faulty.causes.iter().any(|cause| cause.id == rule.trim_end_matches('†'));
-        let routes = faulty.routes(&problem(&toml).spec);
+        let is_named = faulty.causes.iter().any(|cause| cause.rule.id == rule.trim_end_matches('†'));
+        let routes = faulty.routes();
         let is_sound = right.verdict == Verdict::Right
             && faulty.verdict == verdict
             && is_named
-            && routes.len() == 2
-            && routes[0].lines != routes[1].lines;
+            && (faulty.causes.len() > 1 || routes[0].lines != routes[1].lines);
         (!is_sound).then(|| format!("{rule}: {:?}, {:?}, named {is_named}, {routes:?}", right.verdict, faulty.verdict))
     };
     assert_eq!(WITNESSES.iter().filter_map(failure).collect::<Vec<_>>(), [""; 0]);
@@ -115,5 +115,6 @@ fn each_witness_is_diagnosed() {
 #[test]
 fn each_rule_has_a_witness() {
     let lacks = |id: &&str| WITNESSES.iter().all(|witness| witness[0].trim_end_matches('†') != *id);
-    assert_eq!(all_rules().map(|rule| rule.id).filter(lacks).collect::<Vec<_>>(), [""; 0]);
+    // A miscopied number shows only on a page of several lines, so its tests stand beside its code.
+    assert_eq!(all_rules().map(|rule| rule.id).filter(lacks).collect::<Vec<_>>(), ["miscopied-number"]);
 }

@@ -1,20 +1,41 @@
 //! The same merges as `merging` for large data. Each row remembers a bound on its least entry,
 //! and is scanned again only when that bound comes up as the least of all and has gone stale.
 
-use super::linkage::{Kind, Linkage, Merging, WardScale, ward_factor};
+use super::least::least;
+use super::linkage::{Kind, Linkage, Merging, ward_factor};
+use super::merging::Merged;
 use super::pairing::{self, Cluster, Clusters};
 use crate::fault::Result;
-use crate::metric::{Columns, Space};
+use crate::metric::{Columns, Slack, Space};
+use crate::number::Number;
 use multiversion::multiversion;
 use rayon::prelude::*;
 
-/// A point of each cluster, and the height.
-pub type Merge = (usize, usize, f64);
+#[derive(Clone, Copy)]
+pub struct Merge {
+    /// A point of each cluster.
+    pub a: usize,
+    pub b: usize,
+    pub height: f64,
+    /// How far the height may be from the true one.
+    pub slack: f64,
+}
+
+pub fn as_numbers(merges: Vec<Merge>) -> Merged {
+    let merges = merges.into_iter().map(|merge| (merge.a, merge.b, Number::within(merge.height, merge.slack)));
+    Merged { merges: merges.collect(), ..Merged::default() }
+}
+
+/// The merges from the lowest up, with those of equal height together.
+pub fn levels(mut merges: Vec<Merge>) -> Vec<Vec<Merge>> {
+    merges.sort_by(|a, b| a.height.total_cmp(&b.height));
+    merges.chunk_by(|low, high| high.height - low.height <= low.slack + high.slack).map(<[Merge]>::to_vec).collect()
+}
 
 /// The entries between clusters, each of which lives in a slot. Slots are in the order of their first points.
 trait Entries: Sync {
-    /// The least entry between a slot and the living slots after it. `row` is room to work in.
-    fn least_after(&self, slot: usize, sizes: &[f64], row: &mut [f64]) -> (usize, f64);
+    /// The entries between a slot and those after it, with infinity for the dead. `room` is there to work in.
+    fn row_after<'a>(&'a self, slot: usize, sizes: &[f64], room: &'a mut [f64]) -> &'a [f64];
     /// Merges `b` into `a`, and leaves in `row` the new entries with the slots before `a`.
     fn merge(&mut self, a: usize, b: usize, sizes: &[f64], row: &mut [f64]);
     /// Drops all but these slots.
@@ -24,58 +45,125 @@ trait Entries: Sync {
 pub fn merge_all(space: &Space, linkage: Linkage) -> Result<Vec<Merge>> {
     let (clusters, mut merges) = pairing::head_start(space, linkage.kind)?;
     let is_unsorted = !merges.is_empty();
+    let slacks = Slacks::new(space, linkage);
     merges.extend(match space.vectors().filter(|_| linkage.is_geometric()) {
         Some(points) => {
-            run(space, &clusters, Means { columns: Columns::of(points, 0..space.len()), kind: linkage.kind })?
+            let means = Means { columns: Columns::of(points, 0..space.len()), kind: linkage.kind };
+            run(space, &clusters, &slacks, means)?
         }
-        None => run(space, &clusters, Matrix::new(space, linkage, &clusters)?)?,
+        None => run(space, &clusters, &slacks, Matrix::new(space, linkage, &clusters)?)?,
     });
     if is_unsorted {
-        merges.sort_by(|a, b| a.2.total_cmp(&b.2));
+        let mut levels = levels(merges);
+        levels.iter_mut().for_each(|level| level.sort_by_key(|merge| (merge.a, merge.b)));
+        merges = levels.concat();
     }
-    for (_, _, height) in &mut merges {
-        if *height < 0.0 && linkage.is_geometric() {
-            return Err(linkage.not_euclidean(space));
-        }
-        *height = match (linkage.kind, linkage.ward) {
-            (Kind::Ward, WardScale::Root) => (2.0 * *height).sqrt(),
-            (Kind::Centroid | Kind::Median, _) => height.sqrt(),
-            _ if linkage.similar => -*height,
-            _ => *height,
-        };
+    if linkage.is_geometric() && merges.iter().any(|merge| merge.height < -merge.slack) {
+        return Err(linkage.not_euclidean(space));
     }
-    Ok(merges)
+    let shown = |entry: f64| match linkage.kind {
+        Kind::Ward => linkage.on_its_scale(entry.max(0.0)),
+        Kind::Centroid | Kind::Median => entry.max(0.0).sqrt(),
+        _ if linkage.similar => -entry,
+        _ => entry,
+    };
+    let as_shown = |merge: Merge| {
+        let height = shown(merge.height);
+        Merge { height, slack: (shown(merge.height + merge.slack) - height).abs(), ..merge }
+    };
+    Ok(merges.into_iter().map(as_shown).collect())
 }
 
-fn run(space: &Space, clusters: &[Cluster], mut entries: impl Entries) -> Result<Vec<Merge>> {
+/// How far apart two entries may be and still tie.
+struct Slacks {
+    of_points: Vec<Slack>,
+    widest: Slack,
+    kind: Kind,
+}
+
+impl Slacks {
+    fn new(space: &Space, linkage: Linkage) -> Self {
+        let slack = |point: usize| match linkage.is_geometric() {
+            true => space.slack_to_a_mean(point),
+            false => space.slack(point),
+        };
+        let of_points: Vec<Slack> = (0..space.len()).map(slack).collect();
+        let widest = of_points.iter().copied().reduce(Slack::widest).unwrap_or_default();
+        Self { of_points, widest, kind: linkage.kind }
+    }
+
+    fn for_size(&self, slack: Slack, size: f64) -> Slack {
+        match self.kind {
+            Kind::Ward => slack.squared(size),
+            Kind::Centroid | Kind::Median => slack.squared(1.0),
+            _ => slack,
+        }
+    }
+
+    /// For the entries of a cluster of this size that holds this point.
+    fn of(&self, point: usize, size: f64) -> Slack {
+        self.for_size(self.of_points[point], size)
+    }
+}
+
+/// A slot's least entry with the slots after it, and the first of them that has it. With none, it is its own partner.
+fn least_after(entries: &impl Entries, slot: usize, sizes: &[f64], slack: Slack, room: &mut [f64]) -> (usize, f64) {
+    let row = entries.row_after(slot, sizes, room);
+    match least(row) {
+        found if found.value.is_finite() => {
+            (slot + 1 + found.first_up_to(slack.ceiling(found.value), row), found.value)
+        }
+        _ => (slot, f64::INFINITY),
+    }
+}
+
+fn run(space: &Space, clusters: &[Cluster], slacks: &Slacks, mut entries: impl Entries) -> Result<Vec<Merge>> {
     let count = clusters.len();
     let (mut first, mut sizes): (Vec<usize>, Vec<f64>) =
         clusters.iter().map(|cluster| (cluster[0].0, cluster.len() as f64)).unzip();
     let (mut partner, mut bound): (Vec<usize>, Vec<f64>) = (0..count)
         .into_par_iter()
         .with_max_len(64)
-        .map_init(|| vec![0.0; count], |row, slot| entries.least_after(slot, &sizes, row))
+        .map_init(
+            || vec![0.0; count],
+            |room, slot| least_after(&entries, slot, &sizes, slacks.of(first[slot], sizes[slot]), room),
+        )
         .unzip();
     // The rounds in which each slot's bound was found, and in which its cluster last changed.
     let (mut found, mut changed) = (vec![0; count], vec![0; count]);
     let (mut merges, mut row) = (Vec::with_capacity(count), vec![0.0; count]);
+    let widest = slacks.for_size(slacks.widest, space.len() as f64);
     while merges.len() + 1 < count {
         let round = merges.len() + 1;
-        let (a, height) = least(&bound);
+        let slack = |slot: usize| slacks.of(first[slot], sizes[slot]);
+        let is_stale = |slot: usize| partner[slot] == slot || changed[partner[slot]] > found[slot];
+        let lowest = least(&bound);
+        let lowest_slot = lowest.first_up_to(lowest.value, &bound);
+        let ceiling = lowest.value + slack(lowest_slot).of(lowest.value);
+        let is_tied = |slot: &usize| bound[*slot] - slack(*slot).of(bound[*slot]) <= ceiling;
+        // A stale bound that only ties is looked at again too, in its turn.
+        let a = lowest.positions_up_to(widest.ceiling(lowest.value), &bound).find(is_tied).unwrap_or(lowest_slot);
         let b = partner[a];
-        if b != a && changed[b] <= found[a] {
+        if !is_stale(a) {
             space.hand.watch.tick(round, count)?;
-            merges.push((first[a], first[b], height));
+            merges.push(Merge { a: first[a], b: first[b], height: bound[a], slack: slack(a).of(bound[a]) });
             entries.merge(a, b, &sizes, &mut row[..a]);
-            (sizes[a], sizes[b], bound[b], changed[a], changed[b]) =
-                (sizes[a] + sizes[b], 0.0, f64::INFINITY, round, round);
-            tighten(&row[..a], a, round, &mut bound, &mut partner, &mut found);
+            (sizes[a], sizes[b]) = (sizes[a] + sizes[b], 0.0);
+            (bound[b], changed[a], changed[b]) = (f64::INFINITY, round, round);
+            let slack = slacks.of(first[a], sizes[a]);
+            for earlier in reached(&row[..a], &bound, slack) {
+                if slack.ceiling(row[earlier]) < bound[earlier]
+                    || (a <= partner[earlier] && row[earlier] <= slack.ceiling(bound[earlier]))
+                {
+                    (bound[earlier], partner[earlier], found[earlier]) = (row[earlier], a, round);
+                }
+            }
         }
-        ((partner[a], bound[a]), found[a]) = (entries.least_after(a, &sizes, &mut row), merges.len());
+        (partner[a], bound[a]) = least_after(&entries, a, &sizes, slacks.of(first[a], sizes[a]), &mut row);
+        found[a] = merges.len();
         // Every scan pays for the dead slots too.
         if (count - merges.len()) * 5 < sizes.len() * 4 {
             let living: Vec<usize> = (0..sizes.len()).filter(|slot| sizes[*slot] > 0.0).collect();
-            // A slot that is its own partner is stale.
             partner = living
                 .iter()
                 .enumerate()
@@ -93,31 +181,20 @@ fn picked<T: Copy>(values: &[T], slots: &[usize]) -> Vec<T> {
     slots.iter().map(|slot| values[*slot]).collect()
 }
 
+/// The positions at which a new entry may be as low as the bound. They are few, so this looks at many at once.
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-fn tighten(row: &[f64], slot: usize, round: usize, bound: &mut [f64], partner: &mut [usize], found: &mut [usize]) {
-    for (entry, bound, partner, found) in itertools::izip!(row, bound, partner, found) {
-        if *entry < *bound {
-            (*bound, *partner, *found) = (*entry, slot, round);
+pub fn reached(row: &[f64], bounds: &[f64], slack: Slack) -> Vec<usize> {
+    const LANES: usize = 32;
+    let (factor, margin) = slack.linear_ceiling();
+    let reaches = |(entry, bound): (&f64, &f64)| *entry < bound + bound.abs() * factor + margin;
+    let mut positions = vec![];
+    for (block, (row, bounds)) in row.chunks(LANES).zip(bounds.chunks(LANES)).enumerate() {
+        if row.iter().zip(bounds).fold(false, |any, pair| any | reaches(pair)) {
+            let lanes = row.iter().zip(bounds).enumerate().filter(|(_, pair)| reaches(*pair));
+            positions.extend(lanes.map(|(lane, _)| block * LANES + lane));
         }
     }
-}
-
-/// The first least value and its position. An empty slice gives infinity.
-#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-pub fn least(values: &[f64]) -> (usize, f64) {
-    const BLOCK: usize = 128;
-    let smaller = |a: f64, b: f64| if b < a { b } else { a };
-    let (mut best_block, mut best) = (0, f64::INFINITY);
-    for (block, values) in values.chunks(BLOCK).enumerate() {
-        let (chunks, rest) = values.as_chunks::<16>();
-        let lanes = chunks
-            .iter()
-            .fold([best; 16], |lanes, chunk| std::array::from_fn(|lane| smaller(lanes[lane], chunk[lane])));
-        if lanes.iter().chain(rest).fold(false, |any, value| any | (*value < best)) {
-            (best_block, best) = (block, lanes.iter().chain(rest).copied().fold(best, smaller));
-        }
-    }
-    (best_block * BLOCK + values[best_block * BLOCK..].iter().position(|value| *value == best).unwrap_or(0), best)
+    positions
 }
 
 /// The upper triangle, row by row: squares or Ward's increases where the update needs them, and similarities negated.
@@ -159,9 +236,8 @@ impl Matrix {
 }
 
 impl Entries for Matrix {
-    fn least_after(&self, slot: usize, _: &[f64], _: &mut [f64]) -> (usize, f64) {
-        let (offset, entry) = least(&self.cells[self.starts[slot]..self.starts[slot + 1]]);
-        ((slot + 1 + offset).min(self.starts.len() - 2), entry)
+    fn row_after<'a>(&'a self, slot: usize, _: &[f64], _: &'a mut [f64]) -> &'a [f64] {
+        &self.cells[self.starts[slot]..self.starts[slot + 1]]
     }
 
     fn merge(&mut self, a: usize, b: usize, sizes: &[f64], row: &mut [f64]) {
@@ -207,11 +283,10 @@ fn entries_from(columns: &Columns, ward_size: Option<f64>, slot: usize, start: u
 }
 
 impl Entries for Means {
-    fn least_after(&self, slot: usize, sizes: &[f64], row: &mut [f64]) -> (usize, f64) {
-        let row = &mut row[slot + 1..sizes.len()];
+    fn row_after<'a>(&'a self, slot: usize, sizes: &[f64], room: &'a mut [f64]) -> &'a [f64] {
+        let row = &mut room[slot + 1..sizes.len()];
         entries_from(&self.columns, (self.kind == Kind::Ward).then_some(sizes[slot]), slot, slot + 1, sizes, row);
-        let (offset, entry) = least(row);
-        ((slot + 1 + offset).min(sizes.len() - 1), entry)
+        row
     }
 
     fn merge(&mut self, a: usize, b: usize, sizes: &[f64], row: &mut [f64]) {

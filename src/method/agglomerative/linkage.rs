@@ -1,10 +1,13 @@
 //! The seven linkages: each as an update of the matrix, and by its definition.
 
 use super::mistakes::*;
+use super::ways::{BY_SSE, FROM_THE_POINTS};
 use crate::fault::{Fault, Result};
-use crate::metric::{Metric, Space, pair_address, squared_distance};
-use crate::number::Scalar;
-use crate::trace::{Address, Hand, Prefer, stage};
+use crate::method::measures::distances::written_mean;
+use crate::method::measures::spread::cluster_sse;
+use crate::metric::{Metric, Space, pair_address};
+use crate::number::{Number, Scalar};
+use crate::trace::{Address, END, Hand, LAST, Prefer, stage};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -41,6 +44,13 @@ pub struct Linkage {
     pub ward: WardScale,
     /// Whether the matrix holds similarities, so that larger is nearer.
     pub similar: bool,
+}
+
+/// A point of a cluster. Under weighted and median linkage, each merge above it halves its weight.
+#[derive(Clone, Copy, Debug)]
+pub struct Member {
+    pub point: usize,
+    pub depth: usize,
 }
 
 /// Clusters `a` and `b` merge, and `c` is any other.
@@ -127,28 +137,38 @@ impl Linkage {
         if self.kind == Kind::Ward { Address::new(0, stage::START, pair.place.step) } else { pair }
     }
 
-    pub fn start<T: Scalar>(&self, distance: T, hand: &Hand) -> T {
+    /// The first matrix's entry for two points.
+    pub fn start<T: Scalar>(&self, space: &Space, a: usize, b: usize) -> T {
+        let hand = &space.hand;
+        let [x, y] = [a, b].map(|point| [Member { point, depth: 0 }]);
         match self.kind {
-            Kind::Ward => self.of_squared_gap(distance.square(), [1, 1]),
-            Kind::Average if hand.uses(&AVERAGE_SUM_SIZES) => distance / T::count(2),
-            _ => distance,
+            Kind::Ward if hand.takes(&FROM_THE_POINTS) || hand.takes(&BY_SSE) => self.defined(space, &x, &y),
+            Kind::Ward => self.of_squared_gap(space.distance::<T>(a, b).square(), [1, 1], hand),
+            Kind::Average if hand.uses(&AVERAGE_SUM_SIZES) => space.distance::<T>(a, b) / T::count(2),
+            _ => space.distance(a, b),
         }
     }
 
+    pub fn written_start(&self, space: &Space, a: usize, b: usize) -> Number {
+        let entry = self.start(space, a, b);
+        if self.kind == Kind::Ward { space.hand.number(self.start_address(a, b), entry) } else { entry }
+    }
+
     /// The entry for two clusters of these sizes whose centers are this far apart, squared.
-    fn of_squared_gap<T: Scalar>(&self, square: T, [a, b]: [usize; 2]) -> T {
-        let increase = || {
-            if a * b == 1 {
-                square.clone() / T::count(2)
-            } else {
-                ward_factor(T::count(a), T::count(b)) * square.clone()
-            }
-        };
-        match (self.kind, self.ward) {
-            (Kind::Ward, WardScale::Increase) => increase(),
-            (Kind::Ward, WardScale::Doubled) => T::count(2) * increase(),
-            (Kind::Ward, WardScale::Root) => (T::count(2) * increase()).sqrt(),
+    fn of_squared_gap<T: Scalar>(&self, square: T, [a, b]: [usize; 2], hand: &Hand) -> T {
+        match self.kind {
+            Kind::Ward if a * b == 1 => self.on_its_scale(square / T::count(2)),
+            Kind::Ward => self.on_its_scale(hand.part(ward_factor(T::count(a), T::count(b))) * square),
             _ => square.sqrt(),
+        }
+    }
+
+    /// Ward's entry for this rise in SSE.
+    pub fn on_its_scale<T: Scalar>(&self, increase: T) -> T {
+        match self.ward {
+            WardScale::Increase => increase,
+            WardScale::Doubled => T::count(2) * increase,
+            WardScale::Root => (T::count(2) * increase).sqrt(),
         }
     }
 
@@ -212,50 +232,68 @@ impl Linkage {
         fault.help("use single, complete, average or weighted linkage").on(space.data.key())
     }
 
-    /// The entry for two clusters straight from their points. Each member comes with its depth in its cluster,
-    /// which halves its weight at each level under weighted and median linkage.
-    pub fn defined<T: Scalar>(&self, space: &Space, x: &[(usize, usize)], y: &[(usize, usize)]) -> T {
-        let by_depth = matches!(self.kind, Kind::Weighted | Kind::Median);
-        let weighted = |members: &[(usize, usize)]| -> Vec<(usize, T)> {
-            let share =
-                |depth: usize| if by_depth { T::count(2).pow(T::count(depth)) } else { T::count(members.len()) };
-            members.iter().map(|(point, depth)| (*point, (T::count(1) / share(*depth)).result())).collect()
-        };
-        let cross = || itertools::iproduct!(x, y).map(|((a, _), (b, _))| space.distance::<T>(*a, *b));
-        let expected = |x: &[(usize, T)], y: &[(usize, T)], of: fn(T) -> T| {
-            T::total(
-                itertools::iproduct!(x, y)
-                    .map(|((a, u), (b, v))| (u.clone() * v.clone()).result() * of(space.distance(*a, *b))),
-            )
+    /// The entry for two clusters straight from their points.
+    pub fn defined<T: Scalar>(&self, space: &Space, x: &[Member], y: &[Member]) -> T {
+        let (hand, sizes) = (&space.hand, [x.len(), y.len()]);
+        let cross = || itertools::iproduct!(x, y).map(|(a, b)| space.distance::<T>(a.point, b.point));
+        let expected = |x: &[Member], y: &[Member], of: fn(T) -> T| {
+            let pairs = itertools::iproduct!(self.weighted::<T>(x), self.weighted::<T>(y));
+            T::total(pairs.map(|((a, u), (b, v))| (u * v).result() * of(space.distance(a, b))))
         };
         match (self.kind, space.vectors()) {
             (Kind::Single | Kind::Complete, _) if (self.kind == Kind::Single) != self.similar => T::least(cross()),
             (Kind::Single | Kind::Complete, _) => T::most(cross()),
             (Kind::Average, _) => T::mean(cross()),
-            (Kind::Weighted, _) => expected(&weighted(x), &weighted(y), |distance| distance),
-            (_, Some(points)) => {
-                let center = |members: Vec<(usize, T)>| -> Vec<T> {
-                    let along = |axis| {
-                        T::total(members.iter().map(|(point, weight)| weight.clone() * points.at(*point, axis)))
-                            .result()
-                    };
-                    (0..points.dimensions).map(along).collect()
+            (Kind::Weighted, _) => expected(x, y, |distance| distance),
+            (Kind::Ward, Some(_)) if hand.takes(&BY_SSE) => {
+                let sse = |members: &[Member]| {
+                    let points = points_of(members);
+                    hand.term(cluster_sse::<T>(space, &points, &written_mean(space, &points))).subtotal()
                 };
-                self.of_squared_gap(
-                    squared_distance(&center(weighted(x)), &center(weighted(y))).subtotal(),
-                    [x.len(), y.len()],
-                )
+                self.on_its_scale(sse(&[x, y].concat()) - sse(x) - sse(y))
+            }
+            (_, Some(_)) => {
+                let square = space.square(&self.center::<T>(space, x), &self.center(space, y));
+                self.of_squared_gap(square.subtotal(), sizes, hand)
             }
             (_, None) => {
-                let (own, other) = (weighted(x), weighted(y));
-                let within = expected(&own, &own, T::square) + expected(&other, &other, T::square);
-                self.of_squared_gap(
-                    (expected(&own, &other, T::square) - within / T::count(2)).result(),
-                    [x.len(), y.len()],
-                )
+                let within = expected(x, x, T::square) + expected(y, y, T::square);
+                self.of_squared_gap((expected(x, y, T::square) - within / T::count(2)).result(), sizes, hand)
             }
         }
     }
+
+    /// Each point with its share of its cluster.
+    fn weighted<T: Scalar>(&self, members: &[Member]) -> Vec<(usize, T)> {
+        let divisor = |member: &Member| match self.kind {
+            Kind::Weighted | Kind::Median => T::count(2).pow(T::count(member.depth)),
+            _ => T::count(members.len()),
+        };
+        members.iter().map(|member| (member.point, (T::count(1) / divisor(member)).result())).collect()
+    }
+
+    fn center<T: Scalar>(&self, space: &Space, members: &[Member]) -> Vec<T> {
+        let Some(points) = space.vectors() else { return vec![] };
+        let center = match members {
+            [only] => points.row(only.point).into_owned(),
+            _ if self.kind != Kind::Median => written_mean(space, &points_of(members)),
+            _ => {
+                let weighted = self.weighted::<T>(members);
+                let along = |axis: usize| {
+                    T::total(weighted.iter().map(|(point, weight)| weight.clone() * points.at(*point, axis)))
+                };
+                // No query asks for a midpoint, but a student writes it down and may round it.
+                space
+                    .hand
+                    .coordinates(Address::new(END, stage::MEASURE, LAST), (0..points.dimensions).map(along).collect())
+            }
+        };
+        center.into_iter().map(T::result).collect()
+    }
+}
+
+fn points_of(members: &[Member]) -> Vec<usize> {
+    members.iter().map(|member| member.point).collect()
 }
 
 /// The rise in SSE on merging, for each unit of squared distance between the two means.

@@ -1,6 +1,7 @@
 //! Agglomerative clustering: merge the nearest two clusters until one is left.
 
 mod kernel;
+mod least;
 mod linkage;
 mod merging;
 mod mistakes;
@@ -9,6 +10,7 @@ mod queries;
 mod recipes;
 mod scenes;
 mod spanning;
+mod ways;
 
 use super::Method;
 use super::hierarchy::{self, DECIDE, Growth, Hierarchy};
@@ -17,8 +19,8 @@ use crate::data::{Setting, Settings};
 use crate::fault::Result;
 use crate::metric::{Metric, Space};
 use crate::number::{Number, Scalar};
-use crate::trace::{Address, END, Grid, Phase, Place, Scene, Tie, fingerprint, group_name, stage};
-use linkage::{Kind, Linkage};
+use crate::trace::{Address, END, Grid, Phase, Place, Scene, Tie, Ways, fingerprint, group_name, stage};
+use linkage::{Kind, Linkage, Member};
 use std::collections::HashMap;
 use std::sync::Mutex;
 
@@ -59,8 +61,10 @@ pub static METHOD: Method = Method {
 struct Agglomerative {
     tree: Hierarchy,
     linkage: Linkage,
-    /// By node, the later first. An exact run fills in every cell; a float run keeps those that were looked at.
-    links: Mutex<HashMap<(usize, usize), Number>>,
+    /// For an exact run, each node's entries with the nodes that stood when it formed.
+    links: Vec<Vec<(usize, Number)>>,
+    /// For a float run, the entries that have been looked at, by node and the later first.
+    recalled: Mutex<HashMap<(usize, usize), Number>>,
     ties: Vec<Tie>,
 }
 
@@ -68,15 +72,21 @@ fn start(space: &Space, settings: &Settings) -> Result<Box<dyn Run>> {
     let linkage = Linkage::new(space, settings.choice(&LINKAGE), settings.choice(&WARD))?;
     let merging::Merged { merges, links, ties } = match linkage.kind {
         _ if space.is_exact() => merging::merge_all(space, linkage)?,
-        Kind::Single => spanning::merge_all(space)?.into(),
-        _ => kernel::merge_all(space, linkage)?.into(),
+        Kind::Single => kernel::as_numbers(spanning::merge_all(space)?),
+        _ => kernel::as_numbers(kernel::merge_all(space, linkage)?),
     };
     let growth = if matches!(linkage.kind, Kind::Centroid | Kind::Median) {
         Growth::UpwardWithInversions
     } else {
         Growth::Upward
     };
-    Ok(Box::new(Agglomerative { tree: Hierarchy::new(space, merges, growth), linkage, links: Mutex::new(links), ties }))
+    Ok(Box::new(Agglomerative {
+        tree: Hierarchy::new(space, merges, growth),
+        linkage,
+        links,
+        recalled: Mutex::default(),
+        ties,
+    }))
 }
 
 /// The cell between a round's new cluster and the `step`-th of the others.
@@ -87,23 +97,26 @@ fn link_address(round: usize, step: usize, names: [u64; 2]) -> Address {
 impl Agglomerative {
     /// The matrix cell for two clusters that stand at the same time.
     fn link(&self, a: usize, b: usize) -> Number {
-        let mut links = self.links.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        let written = self.links.get(a.max(b)).and_then(|row| row.iter().find(|(node, _)| *node == a.min(b)));
+        if let Some((_, entry)) = written {
+            return entry.clone();
+        }
+        let mut recalled = self.recalled.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
         let defined = || {
-            let (space, [x, y]) = (&self.tree.space, [a, b].map(|node| self.weighted(node)));
+            let (space, [x, y]) = (&self.tree.space, [a, b].map(|node| self.members(node)));
             pairing::entry(space, self.linkage.kind, &x, &y)
                 .unwrap_or_else(|| self.linkage.defined(space, &x, &y))
                 .number()
         };
-        links.entry((a.max(b), a.min(b))).or_insert_with(defined).clone()
+        recalled.entry((a.max(b), a.min(b))).or_insert_with(defined).clone()
     }
 
-    /// A cluster's members, each with how many merges lie above it in the cluster.
-    fn weighted(&self, node: usize) -> Vec<(usize, usize)> {
+    fn members(&self, node: usize) -> Vec<Member> {
         let (mut members, mut open) = (vec![], vec![(node, 0)]);
         while let Some((node, depth)) = open.pop() {
             match self.tree.join(node) {
                 Some(join) => open.extend(join.children.iter().rev().map(|child| (*child, depth + 1))),
-                None => members.push((node, depth)),
+                None => members.push(Member { point: node, depth }),
             }
         }
         members
@@ -186,12 +199,21 @@ impl Run for Agglomerative {
 
     fn state(&self, round: usize) -> Option<u64> {
         // Under these linkages the matrix depends on how each cluster was built, and not only on its members.
-        if matches!(self.linkage.kind, Kind::Weighted | Kind::Median) || self.tree.space.hand.writes() {
+        if matches!(self.linkage.kind, Kind::Weighted | Kind::Median) {
             return Some(fingerprint(
                 self.tree.clusters_after(round).iter().map(|node| self.tree.shape(*node)).collect::<Vec<_>>(),
             ));
         }
         Some(self.tree.state(round))
+    }
+
+    fn ways(&self) -> &'static [Ways] {
+        ways::ways_of(self.linkage.kind)
+    }
+
+    fn height_lines(&self, round: usize) -> Vec<String> {
+        let [a, b] = self.tree.join_of(round).children;
+        scenes::entry_lines(self, a, b)
     }
 
     fn hierarchy(&self) -> Option<&Hierarchy> {

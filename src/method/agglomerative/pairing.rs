@@ -3,10 +3,11 @@
 //! Under these linkages two clusters that are each other's nearest will merge, whatever happens elsewhere. A few
 //! rounds of merging all such pairs at once, straight from the points, leave a matrix a tenth of the size.
 
-use super::kernel::{Merge, least};
-use super::linkage::Kind;
+use super::kernel::{Merge, reached};
+use super::least::least;
+use super::linkage::{Kind, Member};
 use crate::fault::Result;
-use crate::metric::{Metric, Rows, Space};
+use crate::metric::{Metric, Rows, Slack, Space};
 use itertools::Itertools;
 use multiversion::multiversion;
 use rayon::prelude::*;
@@ -59,7 +60,7 @@ impl<'a> Clusters<'a> {
     }
 
     /// Each cluster's least entry, and the first cluster with which it has it.
-    fn nearest(&self) -> Vec<(f64, usize)> {
+    fn nearest(&self, slacks: &[Slack]) -> Vec<(f64, usize)> {
         let (count, shares) = (self.starts.len() - 1, rayon::current_num_threads());
         let share = |share: usize| {
             let (mut bound, mut partner) = (vec![f64::INFINITY; count], vec![0; count]);
@@ -67,16 +68,26 @@ impl<'a> Clusters<'a> {
             for cluster in (share..count).step_by(shares) {
                 let row = &mut row[cluster + 1..];
                 self.fill(cluster, row, &mut buffers);
-                let (offset, entry) = least(row);
-                if entry < bound[cluster] {
-                    (bound[cluster], partner[cluster]) = (entry, cluster + 1 + offset);
+                // Partners are met in rising order, so only a truly lower entry displaces one.
+                let (found, slack) = (least(row), slacks[cluster]);
+                if slack.ceiling(found.value) < bound[cluster] {
+                    let offset = found.first_up_to(slack.ceiling(found.value), row);
+                    (bound[cluster], partner[cluster]) = (found.value, cluster + 1 + offset);
                 }
-                super::spanning::shorten(row, cluster, &mut bound[cluster + 1..], &mut partner[cluster + 1..]);
+                for offset in reached(row, &bound[cluster + 1..], slack) {
+                    let later = cluster + 1 + offset;
+                    if slack.ceiling(row[offset]) < bound[later] {
+                        (bound[later], partner[later]) = (row[offset], cluster);
+                    }
+                }
             }
             bound.into_iter().zip(partner).collect_vec()
         };
-        let lesser =
-            |a: Vec<(f64, usize)>, b: Vec<_>| a.into_iter().zip(b).map(|(a, b)| if b < a { b } else { a }).collect();
+        let nearer = |(a, b, slack): ((f64, usize), (f64, usize), &Slack)| {
+            let (earlier, later) = if a.1 <= b.1 { (a, b) } else { (b, a) };
+            if slack.ceiling(later.0) < earlier.0 { later } else { earlier }
+        };
+        let lesser = |a: Vec<(f64, usize)>, b: Vec<_>| itertools::izip!(a, b, slacks).map(nearer).collect();
         (0..shares).into_par_iter().map(share).reduce_with(lesser).unwrap_or_default()
     }
 }
@@ -95,12 +106,12 @@ fn gather(kind: Kind, weight: f64, row: &[f64], total: &mut [f64]) {
     }
 }
 
-/// `Linkage::defined` for two large clusters, faster; `None` where that is as fast. Members come with their depths.
-pub fn entry(space: &Space, kind: Kind, x: &[(usize, usize)], y: &[(usize, usize)]) -> Option<f64> {
-    let weighted = |members: &[(usize, usize)]| {
+/// `Linkage::defined` for two large clusters, faster; `None` where that is as fast.
+pub fn entry(space: &Space, kind: Kind, x: &[Member], y: &[Member]) -> Option<f64> {
+    let weighted = |members: &[Member]| {
         let weight =
             |depth: usize| if kind == Kind::Weighted { 0.5_f64.powi(depth as i32) } else { 1.0 / members.len() as f64 };
-        members.iter().map(|(point, depth)| (*point, weight(*depth))).collect()
+        members.iter().map(|member| (member.point, weight(member.depth))).collect()
     };
     let is_pairwise = matches!(kind, Kind::Single | Kind::Complete | Kind::Average | Kind::Weighted);
     (is_pairwise && space.metric == Metric::Euclidean && x.len() * y.len() > 100).then(|| {
@@ -121,9 +132,10 @@ pub fn head_start(space: &Space, kind: Kind) -> Result<(Vec<Cluster>, Vec<Merge>
     let (mut clusters, mut merges) = ((0..space.len()).map(|point| vec![(point, 1.0)]).collect_vec(), vec![]);
     for _ in 0..if applies(space, kind) { ROUNDS } else { 0 } {
         space.hand.watch.tick(merges.len(), space.len())?;
-        let nearest = Clusters::new(space, kind, &clusters).nearest();
+        let slacks = clusters.iter().map(|cluster| space.slack(cluster[0].0)).collect_vec();
+        let nearest = Clusters::new(space, kind, &clusters).nearest(&slacks);
         for (a, (height, b)) in nearest.iter().copied().enumerate().filter(|(a, (_, b))| a < b && nearest[*b].1 == *a) {
-            merges.push((clusters[a][0].0, clusters[b][0].0, height));
+            merges.push(Merge { a: clusters[a][0].0, b: clusters[b][0].0, height, slack: slacks[a].of(height) });
             let other = std::mem::take(&mut clusters[b]);
             clusters[a].extend(other);
             let size = clusters[a].len() as f64;

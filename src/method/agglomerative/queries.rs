@@ -1,25 +1,30 @@
 //! Queries about the matrix between clusters.
 
-use super::linkage::Kind;
-use super::{Agglomerative, UPDATE};
+use super::linkage::{Kind, Member};
+use super::{Agglomerative, UPDATE, scenes};
 use crate::data::{EXACT_LIMIT, Value};
 use crate::fault::{Result, refuse};
 use crate::method::measures::partition::in_number_type;
-use crate::method::{Call, Function, Reading};
+use crate::method::{Call, Function, Reading, Working};
 use crate::number::{Number, Scalar, Worked};
 use crate::trace::{Address, Blanks, END, LAST, Scene, stage};
+use itertools::Itertools;
+
+/// Nobody types a matrix with more rows, so it is judged only as a whole.
+const CELLS_ENTERED: usize = 40;
 
 pub const FUNCTIONS: &[Function] = &[
     Function::new("linkage(X, Y)", "The linkage distance between two clusters", "linkage({P1, P2}, P3)", linkage)
+        .worked(work_entry)
         .explained(explain),
-    Function::new("matrix(after=i)", "The matrix between the clusters after i merges", "matrix(after=1)", matrix),
+    Function::new("matrix(after=i)", "The matrix between the clusters after i merges", "matrix(after=1)", matrix)
+        .worked(work_in_matrix),
 ];
 
 enum Pair {
     /// Two clusters that stand at the same time, so that a matrix has their entry.
     Cell(usize, usize),
-    /// Members with their depths.
-    Apart(Vec<(usize, usize)>, Vec<(usize, usize)>),
+    Apart(Vec<Member>, Vec<Member>),
 }
 
 fn pair<'a>(call: &'a Call) -> Result<(&'a Agglomerative, Pair)> {
@@ -33,10 +38,10 @@ fn pair<'a>(call: &'a Call) -> Result<(&'a Agglomerative, Pair)> {
         return Ok((run, Pair::Cell(a, b)));
     }
     let members = |side: usize| match nodes[side] {
-        Some(node) => Ok(run.weighted(node)),
+        Some(node) => Ok(run.members(node)),
         // Two points can merge in one way only.
         None if groups[side].len() == 2 || !matches!(run.linkage.kind, Kind::Weighted | Kind::Median) => {
-            Ok(groups[side].iter().map(|point| (*point, 1)).collect())
+            Ok(groups[side].iter().map(|point| Member { point: *point, depth: 1 }).collect())
         }
         None => {
             refuse!("{} never forms, and {} linkage depends on how a cluster was built", call.data().set(&groups[side]), run.linkage.name();
@@ -58,9 +63,24 @@ fn linkage(call: &Call) -> Result<Reading> {
     })
 }
 
+fn work_entry(call: &Call, _: Address) -> Result<Working> {
+    Ok(match pair(call)? {
+        (run, Pair::Cell(a, b)) => Working::of(scenes::entry_lines(run, a, b)),
+        (_, Pair::Apart(..)) => Working::default(),
+    })
+}
+
+fn work_in_matrix(call: &Call, at: Address) -> Result<Working> {
+    let run: &Agglomerative = call.run_of()?;
+    let nodes = run.tree.clusters_after(call.after()?);
+    let mut cells = nodes.iter().take(CELLS_ENTERED).array_combinations();
+    let cell = cells.find(|[a, b]| run.address(**a, **b) == at);
+    Ok(Working::of(cell.into_iter().flat_map(|[a, b]| scenes::entry_lines(run, *a, *b))))
+}
+
 fn explain(call: &Call) -> Result<Vec<Scene>> {
     let (run, Pair::Apart(x, y)) = pair(call)? else { return Ok(vec![]) };
-    let members: Vec<usize> = x.iter().chain(&y).map(|(point, _)| *point).collect();
+    let members: Vec<usize> = x.iter().chain(&y).map(|member| member.point).collect();
     let scene = Scene::new(format!(
         "No matrix of this run has these two clusters, so apply {} linkage to their points.",
         run.linkage.name()
@@ -78,8 +98,9 @@ fn matrix(call: &Call) -> Result<Reading> {
     }
     let entry = |a: usize, b: usize| if a == b { Number::count(run.linkage.similar.into()) } else { run.link(a, b) };
     let rows = nodes.iter().map(|a| Value::numbers(nodes.iter().map(|b| entry(*a, *b)))).collect();
-    let blank =
-        |a: usize, b: usize| if a == b || nodes.len() > 40 { Blanks::None } else { Blanks::One(run.address(a, b)) };
+    let blank = |a: usize, b: usize| {
+        if a == b || nodes.len() > CELLS_ENTERED { Blanks::None } else { Blanks::One(run.address(a, b)) }
+    };
     let blanks = nodes.iter().map(|a| Blanks::Each(nodes.iter().map(|b| blank(*a, *b)).collect())).collect();
     Ok(Reading::new(Value::List(rows), Address::new(round, UPDATE, LAST)).filling(Blanks::Each(blanks)))
 }

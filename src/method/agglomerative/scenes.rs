@@ -1,6 +1,6 @@
 //! The steps of agglomerative clustering as scenes, and its worksheet.
 
-use super::linkage::{Kind, Merging, WardScale};
+use super::linkage::{Kind, Linkage, Merging, WardScale};
 use super::{Agglomerative, MERGE, UPDATE};
 use crate::data::Value;
 use crate::method::hierarchy::{DECIDE, cuts_grid};
@@ -66,8 +66,7 @@ fn start(run: &Agglomerative) -> Scene {
     if run.linkage.kind == Kind::Ward && space.len() > 1 {
         scene.sentence =
             "Each point starts as a cluster. Merging two points raises the SSE by half their squared distance.".into();
-        scene = scene
-            .working([run.linkage.start::<Worked>(space.distance(0, 1), &space.hand).line(&entry_name(run, 0, 1))]);
+        scene = scene.working(entry_lines(run, 0, 1));
     }
     let scene = scene.table(matrix(run, title(run), 0, &[], |_, cell| cell));
     match space.plot(|_| None, &[]) {
@@ -109,7 +108,7 @@ fn merge(run: &Agglomerative, round: usize) -> Scene {
     if round > 1 && !run.linkage.similar && join.height < run.tree.join_of(round - 1).height {
         sentence += " This is lower than the merge before: an inversion.";
     }
-    let root = (Worked::count(2) * Worked::of(&join.height)).sqrt();
+    let root = Linkage { ward: WardScale::Root, ..run.linkage }.on_its_scale(Worked::of(&join.height));
     let scipy = ((run.linkage.kind, run.linkage.ward) == (Kind::Ward, WardScale::Increase))
         .then(|| root.line("on SciPy's scale, the height"));
     Scene::new(sentence)
@@ -118,9 +117,17 @@ fn merge(run: &Agglomerative, round: usize) -> Scene {
         .figure(Some(run.tree.after(round, true)))
 }
 
-fn update(run: &Agglomerative, round: usize, step: usize) -> Scene {
-    let (tree, others) = (&run.tree, run.others(round));
-    let ([a, b], new, c) = (tree.join_of(round).children, tree.node_of(round), others[step]);
+/// The arithmetic of the entry between two clusters that stand at the same time.
+pub fn entry_lines(run: &Agglomerative, x: usize, y: usize) -> Vec<String> {
+    let (tree, space) = (&run.tree, &run.tree.space);
+    let (c, new) = (x.min(y), x.max(y));
+    let Some(join) = tree.join(new) else {
+        let start = run.linkage.start::<Worked>(space, c, new);
+        // Where the entry is just the distance, its formula says more.
+        let measured = Some(space.measured::<Worked>(c, new)).filter(|measured| *measured == start);
+        return vec![measured.unwrap_or(start).line(&entry_name(run, c, new))];
+    };
+    let [a, b] = join.children;
     let link = |x: usize, y: usize| Worked::of(&run.link(x, y));
     let merging = Merging {
         ac: link(a, c),
@@ -130,14 +137,19 @@ fn update(run: &Agglomerative, round: usize, step: usize) -> Scene {
     };
     let inner =
         [a, b, c].map(|node| Worked::of(&tree.join(node).map_or_else(|| Number::whole(0), |join| join.height.clone())));
-    let updated =
-        run.linkage.update(merging, inner, &tree.space.hand).map(|entry| entry.line(&entry_name(run, new, c)));
-    let from_points = (run.linkage.is_geometric() && tree.space.vectors().is_some())
+    let updated = run.linkage.update(merging, inner, &space.hand).map(|entry| entry.line(&entry_name(run, new, c)));
+    let from_points = (run.linkage.is_geometric() && space.vectors().is_some())
         || (run.linkage.kind == Kind::Average && tree.members(new).len() * tree.members(c).len() > 2);
     let defined = (from_points && tree.size() <= 30)
-        .then(|| run.linkage.defined::<Worked>(&tree.space, &run.weighted(new), &run.weighted(c)));
+        .then(|| run.linkage.defined::<Worked>(space, &run.members(new), &run.members(c)));
     let defined =
         defined.filter(|entry| entry.number() == run.link(new, c)).map(|entry| entry.line("from the points: d"));
+    updated.into_iter().chain(defined).collect()
+}
+
+fn update(run: &Agglomerative, round: usize, step: usize) -> Scene {
+    let (tree, others) = (&run.tree, run.others(round));
+    let ([a, b], new, c) = (tree.join_of(round).children, tree.node_of(round), others[step]);
     let before = matrix(run, "Before", round - 1, &[a, b, c], |pair, cell| {
         let has = |node: usize| pair.contains(&node);
         cell.used((has(c) && (has(a) || has(b))) || (run.linkage.is_geometric() && has(a) && has(b)))
@@ -149,7 +161,7 @@ fn update(run: &Agglomerative, round: usize, step: usize) -> Scene {
         }
     });
     Scene::new(run.linkage.recipe())
-        .working(updated.into_iter().chain(defined))
+        .working(entry_lines(run, new, c))
         .table(before)
         .table(after)
         .figure(Some(tree.after(round, true)))

@@ -5,7 +5,7 @@ use crate::fault::{Result, refuse};
 use crate::method::centered::Centered;
 use crate::method::kmeans::KMeans;
 use crate::method::measures::partition::{cluster_table, in_number_type};
-use crate::metric::Space;
+use crate::metric::{Slack, Space};
 use crate::number::{Number, Worked};
 use crate::trace::{Address, Cell, Chooser, END, Plot, Prefer, Scene};
 use itertools::Itertools;
@@ -28,8 +28,10 @@ impl Halving {
         space.hand.watch.check()?;
         let pairs =
             members.iter().enumerate().flat_map(|(index, a)| members[index + 1..].iter().map(move |b| [*a, *b]));
+        let slack = members.iter().map(|member| space.slack(*member)).reduce(Slack::widest).unwrap_or_default();
         let pair = in_number_type!(space, T => {
-            chooser.best(pair_at, Prefer::Most, pairs.map(|pair| (pair, space.distance::<T>(pair[0], pair[1]))), |pair| Value::group(pair))
+            let distances = pairs.map(|pair| (pair, slack.number(&space.distance::<T>(pair[0], pair[1]))));
+            chooser.best(pair_at, Prefer::Most, distances, |pair| Value::group(pair))
         });
         let (Some(pair), points) = (pair, space.coordinates("2-means")?) else { refuse!("one point cannot be split") };
         let run = KMeans::from_centers(

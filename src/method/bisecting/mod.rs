@@ -29,7 +29,10 @@ pub static METHOD: Method = Method {
     about: "Split the cluster with the highest SSE by 2-means, until there are K",
     on_syllabus: true,
     settings: &[&K],
-    functions: &[&[Function::new("split(i)", "The two clusters of split i", "split(1)", split)], centered::FUNCTIONS],
+    functions: &[
+        &[Function::new("split(i)", "The two clusters of split i", "split(1)", split).counting_steps()],
+        centered::FUNCTIONS,
+    ],
     rules: &[],
     recipes: recipes::RECIPES,
     start,

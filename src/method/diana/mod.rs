@@ -124,6 +124,10 @@ impl Run for Diana {
         Some(self.tree.state(round))
     }
 
+    fn height_lines(&self, round: usize) -> Vec<String> {
+        vec![scenes::height_line(self, round)]
+    }
+
     fn hierarchy(&self) -> Option<&Hierarchy> {
         Some(&self.tree)
     }

@@ -14,7 +14,8 @@ pub const FUNCTIONS: &[Function] = &[
         "The splinter group of split i, in the order its points left",
         "splinter(1)",
         splinter,
-    ),
+    )
+    .counting_steps(),
     Function::new(
         "mean_distance(p, set)",
         "A point's mean distance to the others of a set",
@@ -25,7 +26,9 @@ pub const FUNCTIONS: &[Function] = &[
         },
     )
     .explained(|call| {
-        let line = mean_distance::<Worked>(call.space(), call.point(0)?, &call.group(1)?).line("mean distance");
+        let point = call.point(0)?;
+        let name = format!("mean for {}", call.data().name(point));
+        let line = mean_distance::<Worked>(call.space(), point, &call.group(1)?).line(&name);
         Ok(vec![
             Scene::new("Add the distances to the other points, and divide by their number.")
                 .working([line])

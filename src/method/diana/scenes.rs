@@ -1,8 +1,9 @@
 //! The steps of DIANA as scenes, and its worksheet.
 
-use super::splitting::mean_distance;
-use super::{CHOOSE, Diana, MOVE, SEED, queries};
+use super::splitting::{mean_distance, mean_gap};
+use super::{CHOOSE, Diana, HEIGHT_GAP, MOVE, SEED, queries};
 use crate::data::Value;
+use crate::method::WORKSHEET_LIMIT;
 use crate::method::hierarchy::DECIDE;
 use crate::method::measures::partition::in_number_type;
 use crate::metric::scenes::matrix_table;
@@ -43,6 +44,17 @@ fn members(run: &Diana, round: usize) -> Vec<usize> {
         vec![0]
     } else {
         run.tree.members(run.tree.node_of(round)).iter().copied().sorted().collect()
+    }
+}
+
+pub fn height_line(run: &Diana, round: usize) -> String {
+    let (space, members) = (&run.tree.space, members(run, round));
+    let name = space.data.set(&members);
+    let pairs = members.iter().array_combinations().map(|[a, b]| space.distance(*a, *b));
+    match run.tree.join_of(round).children.map(|child| run.tree.members(child)) {
+        _ if members.len() > WORKSHEET_LIMIT => format!("height of {name} {}", run.splits[round - 1].height.equals()),
+        [a, b] if space.hand.uses(&HEIGHT_GAP) => mean_gap::<Worked>(space, a, b).line(&format!("mean gap in {name}")),
+        _ => Worked::most(pairs).line(&format!("diameter of {name}")),
     }
 }
 

@@ -6,7 +6,7 @@ use crate::fault::Result;
 use crate::method::hierarchy::{DECIDE, entered_halves, height_address};
 use crate::metric::Space;
 use crate::number::{Number, Scalar};
-use crate::trace::{Address, Chooser, LAST, Prefer, fingerprint, group_name, stage};
+use crate::trace::{Address, Chooser, END, LAST, Prefer, Reordering, fingerprint, group_name, stage};
 use itertools::Itertools;
 
 pub struct Split {
@@ -20,7 +20,7 @@ pub struct Split {
 
 struct Cluster<T> {
     members: Vec<usize>,
-    diameter: T,
+    diameter: Number,
     /// Each member's total distance to the others.
     totals: Vec<T>,
 }
@@ -36,7 +36,7 @@ impl<T: Scalar> Cluster<T> {
                 diameter = T::most([diameter, distance]);
             }
         }
-        Ok(Self { members, diameter, totals })
+        Ok(Self { diameter: space.slack(members[0]).number(&diameter), members, totals })
     }
 }
 
@@ -56,7 +56,12 @@ pub fn mean_distance<T: Scalar>(space: &Space, point: usize, group: &[usize]) ->
 }
 
 fn written<T: Scalar>(space: &Space, point: usize, group: &[usize], mean: T) -> T {
-    if T::TRACED && space.hand.writes() { space.hand.number(mean_address(point, group), mean) } else { mean }
+    space.hand.number_at(|| mean_address(point, group), mean)
+}
+
+/// What a student takes for the height under `HEIGHT_GAP`.
+pub fn mean_gap<T: Scalar>(space: &Space, a: &[usize], b: &[usize]) -> T {
+    T::mean(itertools::iproduct!(a, b).map(|(a, b)| space.distance(*a, *b)))
 }
 
 pub const fn splinter_address(round: usize) -> Address {
@@ -71,9 +76,13 @@ pub fn split_all<T: Scalar>(space: &Space, chooser: &mut Chooser) -> Result<Vec<
         let entered = entered_halves(space, Address::new(round, DECIDE, 0), groups);
         let options = clusters.iter().enumerate().map(|(index, cluster)| (index, &cluster.diameter));
         let widest = || {
-            chooser.best(Address::new(round, CHOOSE, 0), Prefer::Most, options, |index| {
-                Value::group(&clusters[*index].members)
-            })
+            let members = |index: &usize| Value::group(&clusters[*index].members);
+            // Clusters split apart from each other, so their order changes nothing once all are done.
+            let reordering = |tied: &[usize]| {
+                let splits: usize = tied.iter().map(|index| clusters[*index].members.len() - 1).sum();
+                Some(Reordering { last_round: round - 1 + splits, rivals: vec![], keeps_heights: true })
+            };
+            chooser.best_noting(Address::new(round, CHOOSE, 0), Prefer::Most, options, members, reordering)
         };
         let Some(index) = entered.as_ref().map(|(index, _)| *index).or_else(widest) else { break };
         let cluster = clusters.remove(index);
@@ -81,27 +90,26 @@ pub fn split_all<T: Scalar>(space: &Space, chooser: &mut Chooser) -> Result<Vec<
             (1..cluster.members.len()).contains(&splinter.len())
                 && splinter.iter().all(|point| cluster.members.contains(point))
         };
-        let typed =
-            space.hand.entry(splinter_address(round)).and_then(|entry| space.data.group(entry).ok()).filter(proper);
+        let typed = space.hand.set(splinter_address(round), &space.data).filter(proper);
         let splinter =
             entered.map(|(_, [half, _])| half).or(typed).unwrap_or_else(|| grow(space, round, &cluster, chooser));
         let rest = cluster.members.iter().copied().filter(|point| !splinter.contains(point)).collect_vec();
         let height = match space.hand.uses(&HEIGHT_GAP) {
-            true => T::mean(itertools::iproduct!(&splinter, &rest).map(|(a, b)| space.distance(*a, *b))),
+            true => mean_gap::<T>(space, &splinter, &rest).number(),
             false => cluster.diameter.clone(),
         };
-        let height = space.hand.number(height_address(round), height).number();
+        let height = space.hand.number(height_address(round), height);
         let halves = [splinter.iter().copied().sorted().collect_vec(), rest];
-        splits.push(Split { splinter, stayer: halves[1][0], diameter: cluster.diameter.number(), height });
+        splits.push(Split { splinter, stayer: halves[1][0], diameter: cluster.diameter.clone(), height });
         for half in halves.into_iter().filter(|half| half.len() > 1) {
             let at = clusters.partition_point(|cluster| cluster.members[0] < half[0]);
             // Equal points leave one at a time, and measuring the rest again each time would take cubic time.
             let zeros = |members: Vec<usize>| Cluster {
                 totals: vec![T::count(0); members.len()],
                 members,
-                diameter: T::count(0),
+                diameter: Number::whole(0),
             };
-            clusters.insert(at, if cluster.diameter == T::count(0) { zeros(half) } else { Cluster::of(space, half)? });
+            clusters.insert(at, if cluster.diameter.float() == 0.0 { zeros(half) } else { Cluster::of(space, half)? });
         }
     }
     Ok(splits)
@@ -111,25 +119,25 @@ pub fn split_all<T: Scalar>(space: &Space, chooser: &mut Chooser) -> Result<Vec<
 fn grow<T: Scalar>(space: &Space, round: usize, cluster: &Cluster<T>, chooser: &mut Chooser) -> Vec<usize> {
     let (mut rest, mut splinter) = (cluster.members.clone(), vec![]);
     let (mut to_rest, mut to_splinter) = (cluster.totals.clone(), vec![T::count(0); rest.len()]);
+    let mut slacks = rest.iter().map(|point| space.slack(*point)).collect_vec();
     while rest.len() > 1 && (splinter.is_empty() || !space.hand.uses(&NO_FOLLOWERS)) {
         let gain = |index: usize| {
-            let stay = written(space, rest[index], &rest, to_rest[index].clone() / T::count(rest.len() - 1));
-            if splinter.is_empty() {
-                stay
-            } else {
-                stay - written(space, rest[index], &splinter, to_splinter[index].clone() / T::count(splinter.len()))
-            }
+            let mean = |group: &[usize], total: &T, count: usize| {
+                slacks[index].number(&written(space, rest[index], group, total.clone() / T::count(count)))
+            };
+            let stay = mean(&rest, &to_rest[index], rest.len() - 1);
+            if splinter.is_empty() { stay } else { stay - mean(&splinter, &to_splinter[index], splinter.len()) }
         };
         let options = (0..rest.len())
             .map(|index| (index, gain(index)))
-            .filter(|(_, gain)| splinter.is_empty() || *gain > T::count(0))
+            .filter(|(_, gain)| splinter.is_empty() || *gain > Number::whole(0))
             .collect_vec();
         let at =
             splinter.len().checked_sub(1).map_or(Address::new(round, SEED, 0), |step| Address::new(round, MOVE, step));
-        let Some(index) = chooser.best(at, Prefer::Most, options.into_iter(), |index| Value::Point(rest[*index]))
-        else {
-            break;
-        };
+        let reordering = |tied: &[usize]| alike(round, cluster, tied.len());
+        let point = |index: &usize| Value::Point(rest[*index]);
+        let Some(index) = chooser.best_noting(at, Prefer::Most, options.into_iter(), point, reordering) else { break };
+        slacks.remove(index);
         let mover = rest.remove(index);
         to_rest.remove(index);
         to_splinter.remove(index);
@@ -141,4 +149,15 @@ fn grow<T: Scalar>(space: &Space, round: usize, cluster: &Cluster<T>, chooser: &
         splinter.push(mover);
     }
     splinter
+}
+
+/// Two points split in one way only, and points that coincide all part at height 0, whichever leaves first.
+fn alike<T>(round: usize, cluster: &Cluster<T>, options: usize) -> Option<Reordering> {
+    match cluster.members.len() {
+        2 => Some(Reordering { last_round: round, rivals: vec![], keeps_heights: true }),
+        _ if cluster.diameter.is_zero() => {
+            Some(Reordering { last_round: END, rivals: (0..options).collect(), keeps_heights: true })
+        }
+        _ => None,
+    }
 }

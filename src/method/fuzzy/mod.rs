@@ -3,14 +3,15 @@
 mod recipes;
 
 use super::centered::{self, center_address};
+use super::kmeans::seeding::Seeding;
 use super::run::Run;
-use super::soft::{self, Component, Model, Soft, weighted_mean};
+use super::soft::{self, BY_RECIPROCALS, Component, Model, Soft, squared_gap, weighted_mean};
 use super::{Method, kmeans};
 use crate::data::{CENTERS, K, MAX_ITERATIONS, Setting, Settings, Shape, Value};
 use crate::fault::{Blame, Fault, Result, refuse};
-use crate::metric::{Metric, Space, squared_distance};
+use crate::metric::Space;
 use crate::number::{Number, Scalar, Worked};
-use crate::trace::{Address, Rule};
+use crate::trace::{Address, Rule, Ways};
 use crate::words::numbered;
 
 static MEMBERSHIPS: Setting = Setting::new("memberships", "The starting memberships: a row for each point")
@@ -59,7 +60,7 @@ fn start(space: &Space, settings: &Settings) -> Result<Box<dyn Run>> {
     let model = Fuzzy { power: Number::whole(1) / (m.clone() - Number::whole(1)), m };
     let given = settings.read(&MEMBERSHIPS, |value| memberships(space, value))?;
     let bare = |center: Vec<Number>| Component { center, shape: vec![] };
-    let start = match (soft::starting_centers(space, settings, given.is_none())?, &given) {
+    let start = match (starting_centers(space, settings)?, &given) {
         (Some(centers), None) => centers.into_iter().map(bare).collect(),
         (None, Some(rows)) => {
             centered::check_count(rows[0].len(), settings).on("memberships")?;
@@ -77,6 +78,17 @@ fn start(space: &Space, settings: &Settings) -> Result<Box<dyn Run>> {
         }
     };
     Soft::run(space, model, start, given, settings.max_iterations()?)
+}
+
+/// The given centers or else, with only a `k` to go by, those that k-means++ draws with seed 0.
+fn starting_centers(space: &Space, settings: &Settings) -> Result<Option<Vec<Vec<Number>>>> {
+    if settings.get(&CENTERS).is_some() || settings.get(&MEMBERSHIPS).is_some() {
+        return centered::given_centers(space, settings);
+    }
+    let Some(k) = settings.count(&K, 1, space.len().min(centered::CLUSTER_LIMIT))? else { return Ok(None) };
+    let centers = Seeding::spread_out(space, k, 0).centers(space);
+    centered::check_count(centers.len(), settings)?;
+    Ok(Some(centers))
 }
 
 fn memberships(space: &Space, value: &Value) -> Result<Vec<Vec<Number>>> {
@@ -97,13 +109,10 @@ fn memberships(space: &Space, value: &Value) -> Result<Vec<Vec<Number>>> {
     Ok(rows)
 }
 
-fn squares<T: Scalar>(space: &Space, components: &[Component<T>], point: usize) -> Vec<T> {
-    let Some(row) = space.vectors().map(|points| points.row::<T>(point)) else { return vec![] };
-    let square = |component: &Component<T>| match space.metric {
-        Metric::Euclidean | Metric::SquaredEuclidean => squared_distance(&row, &component.center),
-        _ => space.between(&row, &component.center).square(),
-    };
-    components.iter().map(square).collect()
+fn squares<T: Scalar>(space: &Space, components: &[Component<T>], round: usize, point: usize) -> Vec<T> {
+    let square =
+        |(cluster, component): (usize, &Component<T>)| squared_gap(space, &component.center, round, point, cluster);
+    components.iter().enumerate().map(square).collect()
 }
 
 impl Model for Fuzzy {
@@ -116,17 +125,24 @@ impl Model for Fuzzy {
         "The new center is the mean of all the points, each weighted by its membership to the power m.",
     ];
 
-    fn shares<T: Scalar>(&self, space: &Space, components: &[Component<T>], point: usize) -> Vec<T> {
-        let squares: Vec<T> = squares(space, components, point).into_iter().map(T::result).collect();
+    const WAYS: &'static [Ways] = soft::WAYS;
+
+    fn shares<T: Scalar>(&self, space: &Space, components: &[Component<T>], round: usize, point: usize) -> Vec<T> {
+        let hand = &space.hand;
+        let squares: Vec<T> = squares(space, components, round, point).into_iter().map(T::result).collect();
         let on_top = |square: &T| square.float() < 1e-200;
         let coincident = squares.iter().filter(|square| on_top(square)).count();
         let share = |own: &T| {
+            if hand.takes(&BY_RECIPROCALS) {
+                let reciprocal = |square: &T| hand.term(T::count(1) / square.clone().pow(T::of(&self.power)));
+                return reciprocal(own) / T::total(squares.iter().map(reciprocal));
+            }
             let ratios = squares.iter().map(|other| {
                 if space.hand.uses(&INVERTED) { other.clone() / own.clone() } else { own.clone() / other.clone() }
             });
             let powers = ratios
                 .map(|ratio| if space.hand.uses(&EXPONENT) { ratio.sqrt() } else { ratio }.pow(T::of(&self.power)));
-            match T::total(powers) {
+            match T::total(powers.map(|power| hand.term(power))) {
                 total if total.float().is_finite() => T::count(1) / total.subtotal(),
                 _ => T::count(0),
             }
@@ -142,13 +158,13 @@ impl Model for Fuzzy {
     fn refit<T: Scalar>(&self, space: &Space, shares: &[T], old: &Component<T>, at: Address) -> Component<T> {
         let weight =
             |share: &T| if space.hand.uses(&NO_POWER) { share.clone() } else { share.clone().pow(T::of(&self.m)) };
-        let weights: Vec<T> = shares.iter().map(weight).collect();
+        let weights: Vec<T> = shares.iter().map(|share| space.hand.term(weight(share))).collect();
         Component { center: space.hand.coordinates(at, weighted_mean(space, &weights, &old.center)), shape: vec![] }
     }
 
-    fn share_lines(&self, space: &Space, components: &[Component<Number>], point: usize) -> Vec<String> {
+    fn share_lines(&self, space: &Space, components: &[Component<Number>], round: usize, point: usize) -> Vec<String> {
         let worked: Vec<Component<Worked>> = components.iter().map(|component| component.convert(Worked::of)).collect();
-        squares(space, &worked, point)
+        squares(space, &worked, round, point)
             .iter()
             .take(3)
             .enumerate()

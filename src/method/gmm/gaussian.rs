@@ -1,7 +1,7 @@
 //! One bell curve: its parameters and its density.
 
 use super::NO_PRIOR;
-use crate::method::soft::Component;
+use crate::method::soft::{Component, squared_gap};
 use crate::metric::Space;
 use crate::number::{Number, Scalar};
 
@@ -24,12 +24,19 @@ impl<'a, T: Scalar> Gaussian<'a, T> {
         &self.0.shape[2..2 + self.0.center.len().pow(2)]
     }
 
+    /// What makes the density add up to 1.
+    fn divisor(&self) -> T {
+        let circles = (0..self.0.center.len()).map(|_| T::two_pi());
+        (circles.reduce(T::mul).unwrap_or_else(T::two_pi) * self.0.shape[1].clone()).sqrt()
+    }
+
     /// Half the squared Mahalanobis distance.
-    fn exponent(&self, row: &[T]) -> T {
-        let (dimensions, offset) = (row.len(), |axis: usize| row[axis].clone() - self.0.center[axis].clone());
-        if dimensions == 1 {
-            return offset(0).square() / (T::count(2) * self.variance()[0].clone());
-        }
+    fn exponent(&self, space: &Space, round: usize, point: usize, cluster: usize) -> T {
+        let (center, dimensions) = (&self.0.center, self.0.center.len());
+        let Some(row) = space.vectors().filter(|_| dimensions > 1).map(|points| points.row::<T>(point)) else {
+            return squared_gap(space, center, round, point, cluster) / (T::count(2) * self.variance()[0].clone());
+        };
+        let offset = |axis: usize| row[axis].clone() - center[axis].clone();
         let inverse = &self.0.shape[2 + dimensions * dimensions..];
         let terms = itertools::iproduct!(0..dimensions, 0..dimensions)
             .map(|(a, b)| offset(a) * inverse[a * dimensions + b].clone() * offset(b));
@@ -38,9 +45,15 @@ impl<'a, T: Scalar> Gaussian<'a, T> {
 }
 
 /// Each component's weight times its density at a point, all scaled by `exp(shift)` where they would underflow.
-pub fn weighted_densities<T: Scalar>(space: &Space, components: &[Component<T>], point: usize) -> (Vec<T>, f64) {
-    let Some(row) = space.vectors().map(|points| points.row::<T>(point)) else { return (vec![], 0.0) };
-    let exponents: Vec<T> = components.iter().map(|component| Gaussian(component).exponent(&row)).collect();
+pub fn weighted_densities<T: Scalar>(
+    space: &Space,
+    components: &[Component<T>],
+    round: usize,
+    point: usize,
+) -> (Vec<T>, f64) {
+    let hand = &space.hand;
+    let exponent = |(cluster, component)| hand.part(Gaussian(component).exponent(space, round, point, cluster));
+    let exponents: Vec<T> = components.iter().enumerate().map(exponent).collect();
     let least = T::least(exponents.iter().cloned()).result();
     let shift = Some(least).filter(|least| least.float() > 300.0);
     let term = |(component, exponent): (&Component<T>, T)| {
@@ -48,8 +61,12 @@ pub fn weighted_densities<T: Scalar>(space: &Space, components: &[Component<T>],
             .clone()
             .into_iter()
             .fold(exponent, |exponent, shift| T::of(&Number::approximate(exponent.float() - shift.float())));
-        let density = (-exponent).exp() / (T::two_pi().pow(T::count(row.len())) * component.shape[1].clone()).sqrt();
-        if space.hand.uses(&NO_PRIOR) { density } else { Gaussian(component).weight().clone() * density.subtotal() }
+        let density = hand.term((-exponent).exp() / Gaussian(component).divisor());
+        if hand.uses(&NO_PRIOR) {
+            density
+        } else {
+            hand.part(Gaussian(component).weight().clone() * density.subtotal())
+        }
     };
     (components.iter().zip(exponents).map(term).collect(), shift.map_or(0.0, |shift| shift.float()))
 }

@@ -2,28 +2,31 @@
 
 mod gaussian;
 mod queries;
+mod start;
 
 use super::centered;
 use super::run::Run;
 use super::soft::{self, Component, Model, Soft, weighted_mean};
 use super::{Draft, Method, Recipe};
 use crate::data::{CENTERS, Data, K, MAX_ITERATIONS, Setting, Settings, Value};
-use crate::fault::{Fault, Result, refuse};
+use crate::fault::{Blame, Fault, Result, refuse};
 use crate::metric::Space;
 use crate::number::{Number, Scalar, Worked};
-use crate::trace::{Address, Rule};
+use crate::trace::{Address, Rule, Ways};
 use crate::words::numbered;
 use gaussian::Gaussian;
 
 const DIMENSION_LIMIT: usize = 30;
 
 static VARIANCES: Setting =
-    Setting::new("variances", "For each component, a variance or a covariance matrix (default 1)")
+    Setting::new("variances", "For each component, a variance or a covariance matrix (with given means, default 1)")
         .also(&["covariances"])
         .said("variances {}")
         .like("4 1");
-static WEIGHTS: Setting =
-    Setting::new("weights", "The mixing weights (default equal)").also(&["priors"]).said("weights {}").like("0.3 0.7");
+static WEIGHTS: Setting = Setting::new("weights", "The mixing weights (with given means, default equal)")
+    .also(&["priors"])
+    .said("weights {}")
+    .like("0.3 0.7");
 
 static NO_PRIOR: Rule = Rule::mistake(
     "em-no-prior",
@@ -81,10 +84,18 @@ fn start(space: &Space, settings: &Settings) -> Result<Box<dyn Run>> {
     if !space.metric.is_euclidean() || points.dimensions > DIMENSION_LIMIT {
         refuse!("a Gaussian mixture measures by its own densities, in at most {DIMENSION_LIMIT} dimensions"; "remove `metric`, or use fewer columns");
     }
-    let missing =
-        || Fault::new("a Gaussian mixture needs its starting means").help("give `centers`, or `k`").on("method");
-    let centers = soft::starting_centers(space, settings, true)?.ok_or_else(missing)?;
-    let (k, dimensions) = (centers.len(), points.dimensions);
+    let floors = soft::ranges(space).iter().map(|range| 1e-12 * range * range).collect();
+    let model = Mixture { floors };
+    let defaults = match centered::given_centers(space, settings)? {
+        Some(centers) => start::at_given_means(centers),
+        None => {
+            let missing = || Fault::new("a Gaussian mixture needs its starting means").help("give `centers`, or `k`");
+            let k =
+                settings.count(&K, 1, space.len().min(centered::CLUSTER_LIMIT))?.ok_or_else(missing).on("method")?;
+            start::from_kmeans(space, &model, k)?
+        }
+    };
+    let (k, dimensions) = (defaults.len(), points.dimensions);
     let one_each = |value: &Value| {
         if value.items()?.len() == k { Ok(()) } else { refuse!("there are {k} components"; "give one for each") }
     };
@@ -100,26 +111,19 @@ fn start(space: &Space, settings: &Settings) -> Result<Box<dyn Run>> {
         }
         Ok(weights)
     })?;
-    let component = |(index, center): (usize, Vec<Number>)| {
-        let variance = variances
-            .as_ref()
-            .map_or_else(|| covariance(&Value::count(1), dimensions), |given| Ok(given[index].clone()))?;
-        let variance = variance
-            .into_iter()
-            .map(|entry| if space.hand.uses(&VARIANCE_AS_DEVIATION) { entry.square() } else { entry })
-            .collect();
-        Ok(Gaussian::pack(
-            center,
-            weights.as_ref().map_or_else(|| Number::whole(1) / Number::count(k), |given| given[index].clone()),
-            variance,
-        ))
+    let component = |(index, default): (usize, &Component<Number>)| {
+        let as_read = |entry: &Number| {
+            if space.hand.uses(&VARIANCE_AS_DEVIATION) { entry.clone().square() } else { entry.clone() }
+        };
+        let variance = match &variances {
+            Some(given) => given[index].iter().map(as_read).collect(),
+            None => Gaussian(default).variance().to_vec(),
+        };
+        let weight = weights.as_ref().map_or(Gaussian(default).weight(), |given| &given[index]);
+        Gaussian::pack(default.center.clone(), weight.clone(), variance)
     };
-    let floor = |axis: usize| {
-        let values = || (0..points.len()).map(|point| points.at::<f64>(point, axis));
-        1e-12 * (f64::most(values()) - f64::least(values())).powi(2)
-    };
-    let start = centers.into_iter().enumerate().map(component).collect::<Result<_>>()?;
-    Soft::run(space, Mixture { floors: (0..dimensions).map(floor).collect() }, start, None, settings.max_iterations()?)
+    let start = defaults.iter().enumerate().map(component).collect();
+    Soft::run(space, model, start, None, settings.max_iterations()?)
 }
 
 /// A covariance matrix, row after row, from a matrix or from one variance for every axis.
@@ -127,9 +131,7 @@ fn covariance(value: &Value, dimensions: usize) -> Result<Vec<Number>> {
     let cells = itertools::iproduct!(0..dimensions, 0..dimensions);
     let matrix: Vec<Number> = match value {
         Value::List(_) => value.each(Data::place)?.concat(),
-        _ => Data::sized(value).map(|variance| {
-            cells.clone().map(|(row, column)| if row == column { variance.clone() } else { Number::whole(0) }).collect()
-        })?,
+        _ => start::diagonal(&vec![Data::sized(value)?; dimensions]),
     };
     let symmetric =
         || cells.clone().all(|(row, column)| matrix[row * dimensions + column] == matrix[column * dimensions + row]);
@@ -146,14 +148,16 @@ impl Model for Mixture {
     const TITLE: &'static str = "EM";
     const SYMBOL: &'static str = "γ";
     const OUTLINE: [&'static str; 4] =
-        ["Start with K Gaussians", "E: responsibilities", "M: refit each Gaussian", "Stop if no mean moved"];
+        ["Start with K Gaussians", "E: responsibilities", "M: refit each Gaussian", "Stop if none changed"];
     const RECIPES: [&'static str; 2] = [
         "E-step: multiply each component's density at the point by its weight. A responsibility is that product over their sum.",
         "M-step: with the responsibilities as weights, take the mean, then the variance about it. The weight is their average.",
     ];
 
-    fn shares<T: Scalar>(&self, space: &Space, components: &[Component<T>], point: usize) -> Vec<T> {
-        let (terms, _) = gaussian::weighted_densities(space, components, point);
+    const WAYS: &'static [Ways] = soft::WAYS.split_at(4).0;
+
+    fn shares<T: Scalar>(&self, space: &Space, components: &[Component<T>], round: usize, point: usize) -> Vec<T> {
+        let (terms, _) = gaussian::weighted_densities(space, components, round, point);
         let terms: Vec<T> = terms.into_iter().map(T::result).collect();
         let total = T::total(terms.iter().cloned());
         terms.into_iter().map(|term| term / total.clone()).collect()
@@ -170,7 +174,10 @@ impl Model for Mixture {
             let product = |point: usize| {
                 if row == column { offset(point, row).square() } else { offset(point, row) * offset(point, column) }
             };
-            T::total(shares.iter().enumerate().map(|(point, share)| share.clone() * product(point))).subtotal()
+            T::total(
+                shares.iter().enumerate().map(|(point, share)| hand.part(share.clone() * hand.term(product(point)))),
+            )
+            .subtotal()
                 / total.clone().result()
         };
         let variance =
@@ -185,15 +192,20 @@ impl Model for Mixture {
             .then_some("has collapsed: its variance is 0 in some direction, so its density would be infinite")
     }
 
-    fn share_lines(&self, space: &Space, components: &[Component<Number>], point: usize) -> Vec<String> {
+    fn share_lines(&self, space: &Space, components: &[Component<Number>], round: usize, point: usize) -> Vec<String> {
         let worked: Vec<Component<Worked>> = components.iter().map(|component| component.convert(Worked::of)).collect();
-        let (terms, _) = gaussian::weighted_densities(space, &worked, point);
+        let (terms, _) = gaussian::weighted_densities(space, &worked, round, point);
         terms
             .iter()
             .take(3)
             .enumerate()
             .map(|(cluster, term)| term.line(&format!("{}{}", numbered("w", cluster), numbered("N", cluster))))
             .collect()
+    }
+
+    fn widths(&self, component: &Component<Number>) -> Vec<f64> {
+        let diagonal = Gaussian(component).variance().iter().step_by(component.center.len() + 1);
+        diagonal.map(|variance| variance.float().sqrt()).collect()
     }
 
     fn parameters<T: Scalar>(&self, component: &Component<T>) -> Vec<(&'static str, &'static str, Vec<T>)> {

@@ -6,10 +6,11 @@ use crate::data::Value;
 use crate::fault::{Result, refuse};
 use crate::method::centered::{STOP, center_address, round_asked};
 use crate::method::soft::{Component, Model, Soft};
-use crate::method::{Call, Function, Numbering, Reading};
+use crate::method::{Call, Function, Numbering, Reading, Working};
 use crate::metric::Space;
 use crate::number::{Number, Scalar};
-use crate::trace::{Address, Blanks, LAST};
+use crate::trace::{Address, Blanks, END, LAST};
+use crate::words::numbered;
 
 const VARIANCE: u8 = 2;
 const WEIGHT: u8 = 3;
@@ -21,14 +22,18 @@ pub const FUNCTIONS: &[Function] = &[
         "variances(after=1)",
         |call| parameter(call, VARIANCE),
     )
+    .worked(work)
     .numbered(Numbering::List),
     Function::new("variance(i, after=t)", "That of component i", "variance(1, after=1)", |call| {
         parameter(call, VARIANCE)
     })
+    .worked(work)
     .numbered(Numbering::Argument(0)),
     Function::new("weights(after=t)", "The mixing weights", "weights(after=1)", |call| parameter(call, WEIGHT))
+        .worked(work)
         .numbered(Numbering::List),
     Function::new("weight(i, after=t)", "That of component i", "weight(1, after=1)", |call| parameter(call, WEIGHT))
+        .worked(work)
         .numbered(Numbering::Argument(0)),
     Function::new(
         "log_likelihood(after=t)",
@@ -61,13 +66,26 @@ fn parameter(call: &Call, part: u8) -> Result<Reading> {
         .map(|component| Reading::blank(values[component].clone(), address(component)))
 }
 
+fn work(call: &Call, at: Address) -> Result<Working> {
+    let (run, cluster) = (call.run_of::<Soft<Mixture>>()?, at.place.step);
+    if cluster == LAST {
+        return Ok(Working::default());
+    }
+    let component = run.refitted(round_asked(call)?, cluster);
+    let (name, values) = match at.part {
+        WEIGHT => (numbered("w", cluster), std::slice::from_ref(Gaussian(&component).weight())),
+        _ => (format!("variance of {}", numbered("C", cluster)), Gaussian(&component).variance()),
+    };
+    Ok(Working::of(values.iter().take(4).map(|value| value.line(&name))))
+}
+
 pub fn log_likelihood(model: &Mixture, space: &Space, components: &[Component<Number>]) -> Result<Number> {
     if let Some(why) = components.iter().find_map(|component| model.collapse(component)) {
         refuse!("the log-likelihood is undefined, because a component {why}"; "ask about an earlier iteration");
     }
     let floats: Vec<Component<f64>> = components.iter().map(|component| component.convert(Number::float)).collect();
     let each = (0..space.len())
-        .map(|point| weighted_densities(space, &floats, point))
+        .map(|point| weighted_densities(space, &floats, END, point))
         .map(|(terms, shift)| f64::total(terms).ln() - shift);
     Ok(f64::total(each).number())
 }

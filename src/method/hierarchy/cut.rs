@@ -2,8 +2,8 @@
 
 use super::{Growth, Hierarchy};
 use crate::fault::{Result, refuse};
-use crate::method::Call;
 use crate::method::measures::partition::{Clustering, cluster_table, loose};
+use crate::method::{Call, Sees};
 use crate::number::{Number, Scalar};
 use crate::trace::{END, Grid, Hand, Rule, Scene, fingerprint, group_name};
 use crate::words::counted;
@@ -76,7 +76,7 @@ impl Hierarchy {
         };
         let kept = self.kept_at(&height);
         let tops = self.tops(|node| kept[node]);
-        let clustering = loose(&self.space, self.partition(&tops), END, &height);
+        let clustering = Clustering { sees: Sees::Heights, ..loose(&self.space, self.partition(&tops), END, &height) };
         if self.growth != Growth::UpwardWithInversions {
             return Ok(Clustering { horizon: self.round_with(tops.len()), ..clustering });
         }

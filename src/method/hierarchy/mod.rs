@@ -185,9 +185,7 @@ pub fn entered_halves<'a>(
     at: Address,
     mut clusters: impl Iterator<Item = &'a [usize]>,
 ) -> Option<(usize, [Vec<usize>; 2])> {
-    let halves: [Vec<usize>; 2] =
-        space.data.disjoint_groups(&space.hand.entry(at)?.items().ok()?).ok()?.try_into().ok()?;
+    let halves = space.hand.halves(at, &space.data)?;
     let whole = Value::group(&halves.concat());
-    let index = clusters.position(|members| Value::group(members) == whole)?;
-    halves.iter().all(|half| !half.is_empty()).then_some((index, halves))
+    Some((clusters.position(|members| Value::group(members) == whole)?, halves))
 }

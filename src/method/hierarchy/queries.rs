@@ -5,7 +5,7 @@ use super::{DECIDE, Growth, Hierarchy, height_address};
 use crate::data::Value;
 use crate::fault::{Result, refuse};
 use crate::method::measures::partition::in_number_type;
-use crate::method::{Call, Function, Reading};
+use crate::method::{Call, Function, Reading, Sees, Working};
 use crate::number::{Number, Scalar};
 use crate::trace::{Address, Blanks, END, LAST, Rule, Scene, fingerprint, group_name, stage};
 
@@ -19,10 +19,16 @@ pub const RULES: [&Rule; 3] = [&STRICT, &COUNT_MERGES, &DROP_SINGLETONS];
 const WHOLE_TREE: Address = Address::new(END, stage::RESULT, 0);
 
 pub const FUNCTIONS: &[Function] = &[
-    Function::new("merge(i)", "The two clusters of merge i", "merge(2)", halves).interpreting(from_one_cluster),
-    Function::new("split(i)", "The two clusters of split i", "split(1)", halves).interpreting(from_one_cluster),
-    Function::new("height(i)", "The height of merge or split i", "height(-1)", height),
-    Function::new("heights()", "Every height, in order", "heights()", heights),
+    Function::new("merge(i)", "The two clusters of merge i", "merge(2)", halves)
+        .interpreting(from_one_cluster)
+        .counting_steps(),
+    Function::new("split(i)", "The two clusters of split i", "split(1)", halves)
+        .interpreting(from_one_cluster)
+        .counting_steps(),
+    Function::new("height(i)", "The height of merge or split i", "height(-1)", height)
+        .worked(work_height)
+        .counting_steps(),
+    Function::new("heights()", "Every height, in order", "heights()", heights).worked(work_height),
     Function::new("tree()", "The whole tree, as nested sets", "tree()", tree).drawn_as_a_tree(),
     Function::new("forms(set)", "Whether these points are a cluster at any stage", "forms({P1, P2})", forms),
     Function::new(
@@ -74,7 +80,12 @@ fn from_one_cluster(call: &Call, typed: &Value) -> Option<Value> {
 fn height(call: &Call) -> Result<Reading> {
     let tree = family(call)?;
     let round = round(call, tree)?;
-    Ok(Reading::blank(tree.join_of(round).height.clone(), height_address(round)))
+    Ok(Reading::blank(tree.join_of(round).height.clone(), height_address(round)).seeing(Sees::Heights))
+}
+
+fn work_height(call: &Call, at: Address) -> Result<Working> {
+    let round = at.place.round;
+    Ok(Working::of(if round == END { vec![] } else { call.run()?.height_lines(round) }))
 }
 
 fn heights(call: &Call) -> Result<Reading> {
@@ -102,7 +113,9 @@ fn shape_history(tree: &Hierarchy, with_heights: bool) -> impl Iterator<Item = (
 
 fn tree(call: &Call) -> Result<Reading> {
     let tree = family(call)?;
-    Ok(Reading::new(tree.shape(tree.first.len() - 1), WHOLE_TREE).reading_rounds(shape_history(tree, false)))
+    Ok(Reading::new(tree.shape(tree.first.len() - 1), WHOLE_TREE)
+        .seeing(Sees::Shape)
+        .reading_rounds(shape_history(tree, false)))
 }
 
 fn forms(call: &Call) -> Result<Reading> {
@@ -111,7 +124,7 @@ fn forms(call: &Call) -> Result<Reading> {
     let at = node
         .filter(|node| *node >= tree.size())
         .map_or(WHOLE_TREE, |node| Address::new(tree.round_of(node), DECIDE, LAST));
-    Ok(Reading::new(Value::Truth(node.is_some()), at))
+    Ok(Reading::new(Value::Truth(node.is_some()), at).seeing(Sees::Shape))
 }
 
 fn cophenetic(call: &Call) -> Result<Reading> {
@@ -119,7 +132,11 @@ fn cophenetic(call: &Call) -> Result<Reading> {
     let node = tree.meeting(a, b);
     let direct = tree.space.hand.uses(&DIRECT) && tree.space.check_pair(a, b).is_ok();
     Ok(match tree.join(node).filter(|_| !direct) {
-        Some(join) => Reading { horizon: tree.round_of(node), ..Reading::new(join.height.clone(), WHOLE_TREE) },
+        Some(join) => Reading {
+            horizon: tree.round_of(node),
+            sees: Sees::Heights,
+            ..Reading::new(join.height.clone(), WHOLE_TREE)
+        },
         None => Reading::new(tree.space.distance::<Number>(a, b), WHOLE_TREE),
     })
 }

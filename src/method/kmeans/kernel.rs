@@ -3,7 +3,7 @@
 //! A point cannot change cluster until the centers have moved, in all, by half its lead over the runner-up.
 //! So each round measures only the points whose lead has been used up.
 
-use super::lloyd::{Ending, Round};
+use super::lloyd::{Ending, Round, nearest_of};
 use crate::data::Partition;
 use crate::fault::Result;
 use crate::metric::{Columns, Space, squared_distance};
@@ -17,6 +17,8 @@ const BLOCK: usize = 256;
 const SHARE: usize = 32 * BLOCK;
 /// Covers rounding error in a lead.
 const CAUTION: f64 = 1.0 - 1e-9;
+/// Covers the rounding of the coordinates, even after scaling has hidden how large they were.
+const CENTER_NOISE: f64 = 1e-9;
 const UNASSIGNED: usize = usize::MAX;
 
 /// What the points that changed cluster add to each cluster's coordinate sums and size.
@@ -39,9 +41,11 @@ pub fn iterate(space: &Space, most: usize, start: Round) -> Result<(Vec<Round>, 
             clusters.par_chunks_mut(SHARE),
             safe_until.par_chunks_mut(SHARE),
         );
-        let changes = shares
-            .into_par_iter()
-            .map(|(rows, clusters, safe_until)| assign(rows, &centers, drift, clusters, safe_until));
+        let places: Vec<Vec<f64>> = centers.chunks(dimensions).map(<[f64]>::to_vec).collect();
+        let changes = shares.into_par_iter().enumerate().map(|(share, (rows, clusters, safe_until))| {
+            let settle_tie = |point: usize| nearest_of(space, &places, share * SHARE + point);
+            assign(rows, &centers, drift, clusters, safe_until, &settle_tie)
+        });
         for change in changes.collect::<Vec<_>>() {
             sums.iter_mut().zip(change.sums).for_each(|(sum, added)| *sum += added);
             sizes.iter_mut().zip(change.sizes).for_each(|(size, added)| *size += added);
@@ -67,8 +71,18 @@ pub fn iterate(space: &Space, most: usize, start: Round) -> Result<(Vec<Round>, 
 }
 
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-fn assign(rows: &[f64], centers: &[f64], drift: f64, clusters: &mut [usize], safe_until: &mut [f64]) -> Change {
+fn assign(
+    rows: &[f64],
+    centers: &[f64],
+    drift: f64,
+    clusters: &mut [usize],
+    safe_until: &mut [f64],
+    settle_tie: &dyn Fn(usize) -> usize,
+) -> Change {
     let dimensions = rows.len() / clusters.len();
+    // A point is no further from 0 than its center and its distance together, so this covers its slack.
+    let noise = CENTER_NOISE
+        * centers.chunks(dimensions).map(|center| center.iter().map(|at| at.abs()).sum()).fold(0.0, f64::max);
     let mut change = Change { sums: vec![0.0; centers.len()], sizes: vec![0; centers.len() / dimensions] };
     let (mut doubtful, mut count) = (vec![0; clusters.len()], 0);
     for (point, safe_until) in safe_until.iter().enumerate() {
@@ -93,10 +107,12 @@ fn assign(rows: &[f64], centers: &[f64], drift: f64, clusters: &mut [usize], saf
                 nearest[lane] = if nearer { center } else { nearest[lane] };
             }
         }
-        let limits: [f64; BLOCK] =
-            std::array::from_fn(|lane| (drift + second[lane].sqrt() / 2.0) * CAUTION - least[lane].sqrt() / 2.0);
+        let limits: [f64; BLOCK] = std::array::from_fn(|lane| {
+            (drift + second[lane].sqrt() / 2.0) * CAUTION - least[lane].sqrt() / 2.0 - noise
+        });
         for (point, new, limit) in itertools::izip!(block, nearest, limits) {
             safe_until[*point] = limit;
+            let new = if limit <= drift { settle_tie(*point) } else { new };
             let old = std::mem::replace(&mut clusters[*point], new);
             if old == new {
                 continue;

@@ -5,7 +5,7 @@ use crate::data::{Partition, Value};
 use crate::fault::{Result, refuse};
 use crate::method::centered::{center_address, cluster_address, distance_address};
 use crate::method::measures::partition::in_number_type;
-use crate::metric::{Metric, Space};
+use crate::metric::{Metric, Slack, Space};
 use crate::number::{Number, Scalar};
 use crate::trace::{Chooser, Prefer, fingerprint};
 use rayon::prelude::*;
@@ -58,8 +58,13 @@ impl Plan {
         if groups.iter().any(Vec::is_empty) {
             refuse!("a starting cluster is empty, so it has no mean"; "put a point in it, or give `centers`");
         }
-        let center = |members: &Vec<usize>| in_number_type!(space, T => T::numbers(&self.center::<T>(space, members, &space.mean(members), groups.len())));
-        Ok(Round { partition: Some(Arc::new(partition)), ..Round::at(groups.iter().map(center).collect()) })
+        let center = |(cluster, members): (usize, &Vec<usize>)| {
+            let place = in_number_type!(space, T => {
+                T::numbers(&self.center::<T>(space, members, &space.mean(members), groups.len()))
+            });
+            space.hand.coordinates(center_address(0, cluster), place)
+        };
+        Ok(Round { partition: Some(Arc::new(partition)), ..Round::at(groups.iter().enumerate().map(center).collect()) })
     }
 
     /// Where a cluster's center moves. An empty cluster keeps its center.
@@ -95,7 +100,7 @@ impl Plan {
             (0..space.len()).map(|point| start.partition.as_ref().map(|partition| partition.of[point])).collect();
         let mut seen = HashMap::from([(fingerprint(&start.centers), 0)]);
         let (mut rounds, mut still_since) = (vec![start], None);
-        for round in 1..=self.most {
+        for round in hand.rounds(self.most) {
             hand.watch.tick(round, 0)?;
             let old = centers.clone();
             let met = self.assign(space, round, &mut centers, &mut clusters, chooser)?;
@@ -103,14 +108,17 @@ impl Plan {
             let mut still = true;
             for (cluster, members) in partition.groups().iter().enumerate() {
                 let (at, place) = (center_address(round, cluster), self.center(space, members, &centers[cluster], k));
-                // A rounded entry in the round before must not look like movement.
-                let repeats = hand.entry(at).is_none() && place == computed[cluster];
                 centers[cluster] = hand.coordinates(at, place.clone());
+                // The same mean written to other digits has not moved.
+                let repeats = place == computed[cluster]
+                    && is_written_as(&place, &old[cluster])
+                    && is_written_as(&place, &centers[cluster]);
                 still &= repeats || centers[cluster] == old[cluster];
                 computed[cluster] = place;
             }
-            // Under some mistakes the centers creep for ever. A student stops when the clusters stay the same.
-            still |= hand.errs() && round > 1 && rounds[round - 1].partition.as_deref() == Some(&partition);
+            // Under these mistakes the centers creep for ever. A student stops when the clusters stay the same.
+            let creeps = hand.uses(&OLD_CENTER_IN_MEAN) || hand.uses(&MIDPOINT_UPDATE);
+            still |= creeps && round > 1 && rounds[round - 1].partition.as_deref() == Some(&partition);
             let stored = (T::TRACED || self.stay || self.update == Update::Online).then(|| Arc::new(partition));
             rounds.push(Round {
                 centers: centers.iter().map(|center| T::numbers(center)).collect(),
@@ -120,9 +128,9 @@ impl Plan {
             still_since = if still { still_since.or(Some(round)) } else { None };
             let earlier = seen.insert(fingerprint(&rounds[round].centers), round);
             match (still_since, earlier) {
-                _ if round < hand.last_round() => {}
+                _ if !hand.may_stop_after(round) => {}
                 (Some(first), _) => return Ok((rounds, Ending::Converged(first))),
-                (None, Some(earlier)) if earlier >= hand.last_round() => return Ok((rounds, Ending::Cycle(earlier))),
+                (None, Some(earlier)) if hand.may_stop_after(earlier) => return Ok((rounds, Ending::Cycle(earlier))),
                 _ => {}
             }
         }
@@ -138,18 +146,18 @@ impl Plan {
         clusters: &mut [Option<usize>],
         chooser: &mut Chooser,
     ) -> Result<Vec<Vec<Vec<Number>>>> {
-        let (points, k, online) = (space.coordinates("K-Means")?, centers.len(), self.update == Update::Online);
+        let (k, online) = (centers.len(), self.update == Update::Online);
         centers.iter().try_for_each(|center| {
             space.check_row(&center.iter().map(T::float).collect::<Vec<_>>(), || "a center".into())
         })?;
         let (mut met, mut distances) = (vec![], vec![]);
         for point in 0..space.len() {
-            let (row, before) = (points.row::<T>(point), clusters[point]);
+            let before = clusters[point];
+            let slack = if T::TRACED { Slack::default() } else { space.slack_to_a_mean(point) };
             distances.clear();
             distances.extend(centers.iter().enumerate().map(|(center, place)| {
-                space
-                    .hand
-                    .number(distance_address(round, point, center).part(online.into()), space.between(&row, place))
+                let at = distance_address(round, point, center).part(online.into());
+                slack.number(&space.hand.number(at, space.distance_to_place(point, place)))
             }));
             let favored = before.filter(|_| self.stay);
             let order = favored.into_iter().chain((0..k).filter(move |center| Some(*center) != favored));
@@ -169,16 +177,21 @@ impl Plan {
     }
 }
 
+fn is_written_as<T: Scalar>(place: &[T], written: &[T]) -> bool {
+    place.iter().zip(written).all(|(own, written)| own.number().may_be_written(&written.number()))
+}
+
 fn median<T: Scalar>(mut values: Vec<T>) -> T {
     values.sort_by(|a, b| a.float().total_cmp(&b.float()));
     let middle = values.len() / 2;
     if values.len() % 2 == 1 { values.swap_remove(middle) } else { T::mean(values.drain(middle - 1..=middle)) }
 }
 
-fn nearest_of(space: &Space, centers: &[Vec<f64>], point: usize) -> usize {
-    let Some(row) = space.vectors().map(|points| points.row::<f64>(point)) else { return 0 };
-    let distances = centers.iter().map(|center| space.between(&row, center)).enumerate();
-    distances.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(center, _)| center)
+/// The first of the centers that are nearest to a point, in floats.
+pub fn nearest_of(space: &Space, centers: &[Vec<f64>], point: usize) -> usize {
+    let slack = space.slack_to_a_mean(point);
+    let distances = centers.iter().map(|center| slack.number(&space.distance_to_place(point, center))).enumerate();
+    distances.reduce(|best, other| if other.1 < best.1 { other } else { best }).map_or(0, |(center, _)| center)
 }
 
 /// For float runs, which store no assignments.

@@ -8,14 +8,16 @@ mod scenes;
 pub mod seeding;
 
 use super::Method;
-use super::centered::{self, ASSIGN, CLUSTER_LIMIT, Centered, SCORE, STOP, UPDATE, center_address, cluster_address};
+use super::centered::{
+    self, ASSIGN, CLUSTER_LIMIT, Centered, Grounds, SCORE, STOP, UPDATE, center_address, cluster_address,
+};
 use super::measures::partition::{Clustering, in_number_type};
 use super::run::{Pages, Run};
 use crate::data::{CENTERS, CLUSTERS, Content, Data, K, MAX_ITERATIONS, Partition, Points, Setting, Settings, TIES};
 use crate::fault::{Blame, Fault, Result, refuse};
 use crate::metric::{Metric, Space};
 use crate::number::{Number, Numbers};
-use crate::trace::{Address, END, Figure, Grid, Hand, Phase, Place, Scene, Tie, fingerprint, stage};
+use crate::trace::{Address, END, Figure, Grid, Hand, Phase, Place, Prefer, Scene, Tie, fingerprint, stage};
 use lloyd::{Ending, Plan, Round, Update};
 use seeding::{INIT, SEED, Seeding};
 use std::sync::{Arc, Mutex};
@@ -83,7 +85,9 @@ impl KMeans {
                         .on("method"));
                 };
                 let seeding = Seeding::choose(space, settings, k)?;
-                Self::run(space, plan, Round::at(seeding.centers(space)), Some(seeding))
+                let copied = |(center, place)| space.hand.copied(center_address(0, center), place);
+                let centers = seeding.centers(space).into_iter().enumerate().map(copied).collect();
+                Self::run(space, plan, Round::at(centers), Some(seeding))
             }
         }
     }
@@ -93,9 +97,7 @@ impl KMeans {
         Self::run(space, Plan { update: Update::Mean, stay: false, most: 300 }, Round::at(centers), None)
     }
 
-    fn run(space: &Space, plan: Plan, mut start: Round, seeding: Option<Seeding>) -> Result<Self> {
-        let written = |(center, place)| space.hand.coordinates(center_address(0, center), place);
-        start.centers = start.centers.into_iter().enumerate().map(written).collect();
+    fn run(space: &Space, plan: Plan, start: Round, seeding: Option<Seeding>) -> Result<Self> {
         let mut chooser = space.chooser();
         chooser.ties = seeding.as_ref().map_or_else(Vec::new, |seeding| seeding.ties.clone());
         let (rounds, ending) =
@@ -202,16 +204,30 @@ impl Centered for KMeans {
 
     fn centers(&self, round: usize) -> Vec<Vec<Number>> {
         let centers = &self.rounds[round.min(self.last())].centers;
-        if round != END || !self.space.hand.writes() {
+        if round != END || !self.space.is_exact() {
             return centers.clone();
         }
-        let (theirs, ours) = (self.final_clustering().partition.groups(), self.partition(END).groups());
+        // The final centers follow the final clusters, which the student may have entered on their own.
+        let (theirs, ours) = (self.final_clustering().partition, self.partition(END));
         let center = |cluster: usize| {
-            let moved = || self.plan.center(&self.space, &theirs[cluster], &centers[cluster], self.k());
-            let place = if theirs[cluster] == ours[cluster] { centers[cluster].clone() } else { moved() };
+            let members = theirs.members(cluster);
+            let place = match members == ours.members(cluster) {
+                true => centers[cluster].clone(),
+                false => self.plan.center(&self.space, &members, &centers[cluster], self.k()),
+            };
             self.space.hand.coordinates(center_address(END, cluster), place)
         };
         (0..self.k()).map(center).collect()
+    }
+
+    fn center_lines(&self, center: usize, round: usize) -> Vec<String> {
+        scenes::center_working(self, center, round)
+    }
+
+    fn grounds(&self, point: usize, round: usize) -> Option<Grounds> {
+        let is_given = round == 0 && self.rounds[0].partition.is_some();
+        let values = scenes::assignment_distances(self, round.clamp(1, self.last()), point);
+        (!is_given).then_some(Grounds { values, prefer: Prefer::Least })
     }
 }
 

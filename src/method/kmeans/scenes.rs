@@ -3,7 +3,9 @@
 use super::KMeans;
 use super::lloyd::{Ending, Update};
 use crate::data::Value;
-use crate::method::centered::{ASSIGN, Centered, SCORE, STOP, UPDATE, center_lines};
+use crate::method::centered::{
+    ASSIGN, Centered, MEMBERS_WORKED, Named, SCORE, STOP, UPDATE, center_lines, distance_address, worked_distance,
+};
 use crate::method::measures::partition::cluster_table;
 use crate::method::measures::spread;
 use crate::number::{Number, Scalar, Worked};
@@ -77,17 +79,40 @@ fn start(run: &KMeans) -> Scene {
 
 /// Large clusters show the result without the sum.
 fn worked_center(run: &KMeans, members: &[usize], old: &[Number], new: &[Number]) -> Vec<Worked> {
-    if members.len() > 200 {
+    if members.len() > MEMBERS_WORKED {
         Worked::all(new)
     } else {
         run.plan.center(&run.space, members, &Worked::all(old), run.k())
     }
 }
 
+pub fn center_working(run: &KMeans, center: usize, round: usize) -> Vec<String> {
+    let new = &run.centers(round)[center];
+    if round == 0 && run.rounds[0].partition.is_none() {
+        return vec![format!("{} starts at {}", numbered("μ", center), shown(run, new))];
+    }
+    let old = &run.rounds[round.min(run.last()).saturating_sub(1)].centers[center];
+    let members = run.clustering(round).partition.members(center);
+    center_lines(&run.space, center, &worked_center(run, &members, old, new))
+}
+
+/// The centers that a point is compared with in a round.
+fn met(run: &KMeans, round: usize, point: usize) -> &[Vec<Number>] {
+    run.rounds[round].met.get(point).unwrap_or(&run.rounds[round - 1].centers)
+}
+
+pub fn assignment_distances(run: &KMeans, round: usize, point: usize) -> Vec<Named> {
+    let written = |(center, place): (usize, &Vec<Number>)| {
+        let Named { name, value } = worked_distance(&run.space, point, center, place);
+        Named { name, value: run.space.hand.number(distance_address(round, point, center), value) }
+    };
+    met(run, round, point).iter().enumerate().map(written).collect()
+}
+
 fn assignment(run: &KMeans, round: usize, point: usize) -> Scene {
     let (space, online) = (&run.space, run.plan.update == Update::Online);
     let Some(points) = space.vectors() else { return Scene::default() };
-    let met = |point: usize| run.rounds[round].met.get(point).unwrap_or(&run.rounds[round - 1].centers);
+    let met = |point: usize| met(run, round, point);
     let distances = |point: usize| {
         met(point).iter().map(|center| space.between::<Number>(&points.row(point), center)).collect_vec()
     };
@@ -132,11 +157,7 @@ fn assignment(run: &KMeans, round: usize, point: usize) -> Scene {
         sentence += &format!(" {} moves at once, to {}.", numbered("μ", cluster), shown(run, &next[cluster]));
     }
     let worked = window(run.k(), &[cluster], 4);
-    let line = |center: &usize| {
-        space
-            .between(&points.row(point), &Worked::all(&met(point)[*center]))
-            .line(&format!("d({name}, {})", numbered("μ", *center)))
-    };
+    let line = |center: &usize| worked_distance(space, point, *center, &met(point)[*center]).line();
     let figure = plot(
         run,
         met(point),

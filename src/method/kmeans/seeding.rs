@@ -3,10 +3,10 @@
 use crate::data::{Setting, Settings, Value};
 use crate::fault::{Fault, Result, refuse};
 use crate::method::measures::partition::in_number_type;
-use crate::method::{Call, Function, Reading};
+use crate::method::{Call, Function, Reading, Working};
 use crate::metric::{Metric, Space};
 use crate::number::{Dice, Number, Scalar, Worked};
-use crate::trace::{Address, Cell, Prefer, Rule, Scene, Table, Tie, stage};
+use crate::trace::{Address, Blanks, Cell, Prefer, Rule, Scene, Table, Tie, stage};
 use crate::words::{listed, numbered};
 
 pub static INIT: Setting = Setting::new("init", "How the k starting centers are chosen among the points")
@@ -33,10 +33,22 @@ pub const FUNCTIONS: &[Function] = &[Function::new(
     "seeding_chances(chosen)",
     "Each point's chance of being the next k-means++ center",
     "seeding_chances([P1])",
-    |call| Ok(Reading::new(Value::numbers(chances(call.space(), &chosen(call)?)), Address::new(0, stage::START, 0))),
+    |call| {
+        let chances = Value::numbers(chances(call.space(), &chosen(call)?));
+        let blanks = Blanks::each((0..call.space().len()).map(chance_address));
+        Ok(Reading::new(chances, chance_address(0)).filling(blanks))
+    },
 )
+.worked(|call, at| {
+    let weights = weight_numbers(call.space(), &chosen(call)?);
+    Ok(Working::of(chance_lines(call.space(), &weights, at.place.step)))
+})
 .explained(|call| Ok(vec![chances_scene(call.space(), &chosen(call)?, None)]))
 .with_rules(const { &[&LINEAR, &LAST_CENTER] })];
+
+const fn chance_address(point: usize) -> Address {
+    Address::new(0, stage::START, point).part(1)
+}
 
 pub struct Seeding {
     init: &'static str,
@@ -118,8 +130,9 @@ impl Seeding {
         let (mut points, mut chooser) = (vec![0], space.chooser());
         let mut nearest = weights::<T>(space, &points);
         while points.len() < k {
-            let (zero, at) = (T::count(0), Address::new(0, stage::START, points.len()));
-            let options = nearest.iter().enumerate().filter(|(_, weight)| **weight > zero);
+            let at = Address::new(0, stage::START, points.len());
+            let compared = |(point, weight): (usize, &T)| (point, space.slack(point).squared(1.0).number(weight));
+            let options = nearest.iter().enumerate().filter(|(_, weight)| **weight > T::count(0)).map(compared);
             let Some(point) = chooser.best(at, Prefer::Most, options, |point| Value::Point(*point)) else { break };
             nearest =
                 nearest.into_iter().zip(weights::<T>(space, &[point])).map(|(old, new)| T::least([old, new])).collect();
@@ -168,6 +181,15 @@ impl Seeding {
     }
 }
 
+fn chance_lines(space: &Space, weights: &[Number], point: usize) -> [String; 2] {
+    let total = match space.is_exact() {
+        true => Worked::total(Worked::all(weights)),
+        false => Worked::of(&Number::total(weights.to_vec())),
+    };
+    let chance = Worked::of(&weights[point]) / total.clone().result();
+    [total.line("total"), chance.line(&format!("the chance of {}", space.data.name(point)))]
+}
+
 fn chances_scene(space: &Space, chosen: &[usize], drawn: Option<usize>) -> Scene {
     let (weights, chances) = (weight_numbers(space, chosen), chances(space, chosen));
     let shown = drawn
@@ -178,15 +200,10 @@ fn chances_scene(space: &Space, chosen: &[usize], drawn: Option<usize>) -> Scene
             let weight = Cell::number(&weights[point]).best(Some(point) == drawn).fresh(true);
             vec![Cell::new(space.heading(point)), weight, Cell::number(&chances[point]).fresh(true)]
         });
-    let total = if space.is_exact() {
-        Worked::total(Worked::all(&weights))
-    } else {
-        Worked::of(&Number::total(weights.clone()))
-    };
     let name = format!("the chance of {}", space.data.name(shown));
     let centers = Seeding { init: "", points: chosen.to_vec(), ties: vec![] }.centers(space);
     Scene::new("Each point's chance is its D², the squared distance to the nearest center so far, over the total.")
-        .working([total.line("total"), (Worked::of(&weights[shown]) / total.result()).line(&name)])
+        .working(chance_lines(space, &weights, shown))
         .table(table)
         .figure(space.plot(|_| None, drawn.as_slice()).map(|plot| space.with_centers(plot, &centers, "μ")))
         .ask(name, format!("seeding_chances({})[{}]", space.data.text(&Value::sequence(chosen)), shown + 1))

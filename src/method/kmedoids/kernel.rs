@@ -1,7 +1,7 @@
-//! The same choices as `search` for large data. One row of distances from a candidate
-//! gives its swap's cost for every medoid at once (Schubert and Rousseeuw's FastPAM1).
+//! Every candidate's cost in floats. One row of distances from a candidate gives its swap's cost
+//! for every medoid at once (Schubert and Rousseeuw's FastPAM1).
 
-use super::search::{Stand, Swap, Variant};
+use super::search::{Stand, Swap, charge, share};
 use crate::metric::{Rows, Space};
 use crate::number::{Number, Scalar};
 use multiversion::multiversion;
@@ -20,28 +20,41 @@ fn capped_total(row: &[f64], caps: &[f64]) -> f64 {
 }
 
 fn for_each_row<R: Send>(space: &Space, order: Vec<usize>, measure: impl Fn(&[f64]) -> R + Sync) -> Vec<R> {
+    space.hand.watch.spend(space.len().pow(2) / 8);
     let rows = Rows::new(space, order);
     let one = |row: &mut Vec<f64>, position: usize| {
         rows.fill(position, 0, row);
+        row.iter_mut().for_each(|distance| *distance = charge(space, *distance));
         measure(row)
     };
     (0..space.len()).into_par_iter().map_init(|| vec![0.0; space.len()], one).collect()
 }
 
+/// What a point pays under these medoids; infinity if there are none.
+fn paid(space: &Space, point: usize, medoids: &[usize]) -> f64 {
+    match medoids {
+        [] => f64::INFINITY,
+        _ if space.is_exact() => share::<Number>(space, point, medoids).float(),
+        _ => share(space, point, medoids),
+    }
+}
+
 /// The cost after adding each point to the medoids.
-pub fn build_costs(space: &Space, nearest: &[Option<Number>]) -> Vec<f64> {
-    let caps: Vec<f64> = nearest.iter().map(|cost| cost.as_ref().map_or(f64::INFINITY, Number::float)).collect();
+pub fn build_costs(space: &Space, medoids: &[usize]) -> Vec<f64> {
+    let caps: Vec<f64> = (0..space.len()).map(|point| paid(space, point, medoids)).collect();
     for_each_row(space, (0..space.len()).collect(), |row| capped_total(row, &caps))
 }
 
-pub fn best_swap(space: &Space, stand: &Stand, variant: Variant) -> Option<Swap> {
+/// The cost after any swap.
+pub fn swap_costs(space: &Space, stand: &Stand) -> impl Fn(Swap) -> f64 + use<> {
     let groups = stand.partition.groups();
     let order = groups.concat();
-    let to = |point: usize, own: bool| {
-        let medoids = stand.medoids.iter().enumerate().filter(|(slot, _)| (*slot == stand.partition.of[point]) == own);
-        medoids.map(|(_, medoid)| space.distance(point, *medoid)).fold(f64::INFINITY, f64::min)
+    let without_own = |point: usize| {
+        let own = stand.partition.of[point];
+        paid(space, point, &[&stand.medoids[..own], &stand.medoids[own + 1..]].concat())
     };
-    let [nearest, second] = [true, false].map(|own| order.iter().map(|point| to(*point, own)).collect::<Vec<f64>>());
+    let nearest: Vec<f64> = order.iter().map(|point| paid(space, *point, &stand.medoids)).collect();
+    let second: Vec<f64> = order.iter().map(|point| without_own(*point)).collect();
     let costs = for_each_row(space, order.clone(), |row| {
         let mut start = 0;
         let mut both = |members: &Vec<usize>| {
@@ -55,15 +68,5 @@ pub fn best_swap(space: &Space, stand: &Stand, variant: Variant) -> Option<Swap>
     });
     let mut position = vec![0; order.len()];
     order.iter().enumerate().for_each(|(at, point)| position[*point] = at);
-    // A gain within rounding error is no gain.
-    let mut best = (None::<Swap>, Rows::total(&nearest) * (1.0 - 1e-12));
-    for swap @ (slot, point) in stand.swaps(variant) {
-        if variant == Variant::Within && best.0.is_some_and(|(found, _)| found != slot) {
-            break;
-        }
-        if costs[position[point]][slot] < best.1 {
-            best = (Some(swap), costs[position[point]][slot] * (1.0 - 1e-12));
-        }
-    }
-    best.0
+    move |(slot, point)| costs[position[point]][slot]
 }

@@ -7,16 +7,17 @@ mod scenes;
 mod search;
 
 use super::Method;
-use super::centered::{self, ASSIGN, CLUSTER_LIMIT, Centered, SCORE, cluster_address};
+use super::centered::{self, ASSIGN, CLUSTER_LIMIT, Centered, Grounds, Named, SCORE, cluster_address};
 use super::measures::medoid::NEAREST_MEAN;
 use super::measures::partition::{Clustering, in_number_type};
 use super::run::{Pages, Run};
 use crate::data::{K, MAX_ITERATIONS, Setting, Settings, Shape, Value};
-use crate::fault::{Blame, Fault, Result};
+use crate::fault::{Blame, Fault, Result, refuse};
 use crate::metric::Space;
-use crate::number::{Number, Scalar};
-use crate::trace::{Address, END, Grid, Phase, Place, Rule, Scene, Tie, fingerprint, stage};
-use search::{Search, Stand, Variant};
+use crate::number::{Number, Scalar, Worked};
+use crate::trace::{Address, END, Grid, Phase, Place, Prefer, Rule, Scene, Tie, fingerprint, stage};
+use crate::words::numbered;
+use search::{Search, Stand, Swap, Variant};
 
 const TRY: u8 = 14;
 const SWAP: u8 = 16;
@@ -29,7 +30,14 @@ static MEDOIDS: Setting = Setting::new("medoids", "The starting medoids, as labe
 static VARIANT: Setting =
     Setting::new("variant", "Which swaps are tried: all, those within a cluster, or with memberships frozen")
         .of(&[&["pam"], &["within"], &["alternate", "alternating", "voronoi"]])
+        .replacing(&["swap"])
         .said("the “{}” variant");
+
+static ONE_SWAP: Setting = Setting::new("swap", "The only swap to try: a starting medoid, and the point to replace it")
+    .replacing(&["variant"])
+    .shaped(Shape::Points)
+    .said("one trial swap, of {}")
+    .like("B E");
 
 static COST_SQUARED: Rule =
     Rule::mistake("medoid-cost-squared", "square the distances in the cost", "The cost is a sum of plain distances.");
@@ -54,7 +62,7 @@ pub static METHOD: Method = Method {
     title: "K-Medoids",
     about: "Centers are points of the data; swap them while the cost falls",
     on_syllabus: true,
-    settings: &[&MEDOIDS, &K, &VARIANT, &MAX_ITERATIONS],
+    settings: &[&MEDOIDS, &K, &VARIANT, &ONE_SWAP, &MAX_ITERATIONS],
     functions: &[queries::FUNCTIONS, centered::FUNCTIONS],
     rules: &[
         &COST_SQUARED,
@@ -97,8 +105,25 @@ fn start(space: &Space, settings: &Settings) -> Result<Box<dyn Run>> {
         (None, None) => return Err(Fault::new("K-Medoids needs a start").help("give `medoids` or `k`").on("method")),
     };
     let medoids = given.or(built.clone()).unwrap_or_default();
-    let (stands, settled) = in_number_type!(space, T => search.improve::<T>(medoids, if space.hand.uses(&NO_SWAP) { 0 } else { settings.max_iterations()? })?);
-    Ok(Box::new(KMedoids { space: space.clone(), variant, built, stands, settled, ties: search.chooser.ties }))
+    let named = settings.read(&ONE_SWAP, |value| named_swap(space, &medoids, value))?;
+    search.variant = named.map_or(variant, Variant::OneSwap);
+    let most = match named {
+        _ if space.hand.uses(&NO_SWAP) => 0,
+        Some(_) => 1,
+        None => settings.max_iterations()?,
+    };
+    let (stands, settled) = in_number_type!(space, T => search.improve::<T>(medoids, most)?);
+    let Search { variant, chooser, .. } = search;
+    Ok(Box::new(KMedoids { space: space.clone(), variant, built, stands, settled, ties: chooser.ties }))
+}
+
+/// The two points may come in either order, since only one of them is a medoid.
+fn named_swap(space: &Space, medoids: &[usize], value: &Value) -> Result<Swap> {
+    let slot = |point: &usize| medoids.iter().position(|medoid| medoid == point);
+    match space.data.group(&Value::Set(value.items()?))?.as_slice() {
+        [out, new] | [new, out] if let (Some(slot), None) = (slot(out), slot(new)) => Ok((slot, *new)),
+        _ => refuse!("a swap names one medoid and one other point"; "the medoids here are {}", space.data.set(medoids)),
+    }
 }
 
 const fn medoids_address(round: usize) -> Address {
@@ -136,7 +161,28 @@ impl Centered for KMedoids {
     }
 
     fn clustering(&self, round: usize) -> Clustering {
-        Clustering::new(self.stand(round).partition, cluster_address(round, 0)).written(&self.space.hand)
+        let Stand { partition, ties, .. } = self.stand(round);
+        Clustering { ties, ..Clustering::new(partition, cluster_address(round, 0)).written(&self.space.hand) }
+    }
+
+    fn worked_distance(&self, point: usize, center: usize, round: usize) -> Named {
+        let (data, medoid) = (&self.space.data, self.stand(round).medoids[center]);
+        let value = if medoid == point { Worked::count(0) } else { self.space.measured(point, medoid) };
+        Named { name: format!("d({}, {})", data.name(point), data.name(medoid)), value }
+    }
+
+    fn center_lines(&self, center: usize, round: usize) -> Vec<String> {
+        let medoid = self.space.heading(self.stand(round).medoids[center]);
+        vec![format!("The medoid of {} is {medoid}", numbered("C", center))]
+    }
+
+    fn grounds(&self, point: usize, round: usize) -> Option<Grounds> {
+        let written = |center: usize| {
+            let Named { name, value } = self.worked_distance(point, center, round);
+            let (distance, _) = self.distance_to(point, center, round);
+            Named { name, value: if value.number() == distance { value } else { Worked::of(&distance) } }
+        };
+        Some(Grounds { values: (0..self.stands[0].medoids.len()).map(written).collect(), prefer: Prefer::Least })
     }
 
     fn center_values(&self, round: usize) -> Vec<Value> {
@@ -203,16 +249,21 @@ impl Run for KMedoids {
     }
 
     fn pages(&self) -> Pages {
-        Pages::Open
+        if matches!(self.variant, Variant::OneSwap(_)) { Pages::Fixed(1) } else { Pages::Open }
     }
 
     fn ties(&self) -> &[Tie] {
         &self.ties
     }
 
+    fn tie_at(&self, place: Place) -> Option<Tie> {
+        let of_points = self.stands.get(place.round).map_or(&[][..], |stand| &stand.ties);
+        self.ties.iter().chain(of_points).find(|tie| tie.address.place == place).cloned()
+    }
+
     fn state(&self, round: usize) -> Option<u64> {
         let stand = &self.stands[round.min(self.stands.len() - 1)];
-        Some(fingerprint((&stand.medoids, (self.variant != Variant::Pam).then_some((&stand.partition, stand.turn)))))
+        Some(fingerprint((&stand.medoids, self.variant.reads_the_clusters().then_some((&stand.partition, stand.turn)))))
     }
 
     fn centered(&self) -> Option<&dyn Centered> {

@@ -163,7 +163,7 @@ pub fn trial(run: &KMedoids, round: usize, stand: &Stand, swaps: &[Swap], step: 
     };
     let (out, new) = (data.name(stand.medoids[slot]), data.name(point));
     Scene::new(format!("Try {new} in place of {out}, with every point going to its nearest medoid. The cost is {verdict} the present {}.", current.brief()))
-        .working([cost.line("cost")])
+        .working([cost.line(&format!("cost with {new} for {out}"))])
         .table(swap_table(run, stand, swaps, step, step))
         .figure(plot(run, &stand.swapped(swap), |_| None, &[point]))
         .ask(format!("the cost with {new} in place of {out}"), swap_query(run, round, stand, swap))
@@ -200,6 +200,9 @@ fn decision(run: &KMedoids, round: usize) -> Scene {
     let (stand, made) = (&run.stands[round - 1], made(run, round));
     let (before, after) = (run.cost(round - 1), run.cost(round));
     let sentence = match made.as_slice() {
+        [] if matches!(run.variant, Variant::OneSwap(_)) => {
+            format!("The swap does not lower the cost of {}, so the medoids stay.", before.brief())
+        }
         [] => format!("Nothing lowers the cost of {}, so the medoids stay and the search ends.", before.brief()),
         _ => format!(
             "We swap {}, which lowers the cost from {} to {}.",

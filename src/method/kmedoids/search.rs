@@ -1,13 +1,14 @@
 //! BUILD, and the three ways to improve the medoids.
 
-use super::{COST_SQUARED, TRY, kernel, medoids_address};
+use super::{COST_SQUARED, SWAP, TRY, kernel, medoids_address};
 use crate::data::{Partition, Value};
 use crate::fault::Result;
+use crate::method::WORKSHEET_LIMIT;
 use crate::method::centered::{SCORE, cluster_address, distance_address};
-use crate::method::measures::medoid::total_distance;
-use crate::metric::Space;
+use crate::method::measures::medoid::compared_total;
+use crate::metric::{Slack, Space};
 use crate::number::{Number, Scalar};
-use crate::trace::{Address, Chooser, LAST, Prefer, fingerprint, stage};
+use crate::trace::{Address, Chooser, LAST, Prefer, Tie, fingerprint, stage};
 use itertools::Itertools;
 use std::sync::Arc;
 
@@ -16,11 +17,23 @@ pub enum Variant {
     Pam,
     Within,
     Alternate,
+    /// The question names the only swap to try.
+    OneSwap(Swap),
 }
 
 impl Variant {
     pub fn name(self) -> &'static str {
-        ["PAM", "within clusters", "alternating"][self as usize]
+        match self {
+            Self::Pam => "PAM",
+            Self::Within => "within clusters",
+            Self::Alternate => "alternating",
+            Self::OneSwap(_) => "one swap",
+        }
+    }
+
+    /// Whether the next medoids depend on which cluster each point is in.
+    pub fn reads_the_clusters(self) -> bool {
+        matches!(self, Self::Within | Self::Alternate)
     }
 }
 
@@ -32,6 +45,8 @@ pub struct Stand {
     pub turn: usize,
     /// A student's wrong cost for the swap that led here, which they carry on with.
     pub promised: Option<Number>,
+    /// Points that are equally near two medoids, where the search does not depend on which they join.
+    pub ties: Vec<Tie>,
 }
 
 /// A medoid's slot, and the point that might replace it.
@@ -41,7 +56,7 @@ pub fn distance_to<T: Scalar>(space: &Space, round: usize, point: usize, slot: u
     space.hand.number(distance_address(round, point, slot), space.distance(point, medoid))
 }
 
-fn charge<T: Scalar>(space: &Space, distance: T) -> T {
+pub fn charge<T: Scalar>(space: &Space, distance: T) -> T {
     if space.hand.uses(&COST_SQUARED) { distance.square() } else { distance }
 }
 
@@ -73,10 +88,13 @@ impl Stand {
     pub fn swaps(&self, variant: Variant) -> Vec<Swap> {
         let k = self.medoids.len();
         let slots = (0..k).map(|offset| if variant == Variant::Within { (self.turn + offset) % k } else { offset });
-        let allowed = |(slot, point): &Swap| {
-            !self.medoids.contains(point) && (variant == Variant::Pam || self.partition.of[*point] == *slot)
+        let allowed = |swap @ (slot, point): &Swap| match variant {
+            Variant::Pam => true,
+            Variant::Within | Variant::Alternate => self.partition.of[*point] == *slot,
+            Variant::OneSwap(named) => named == *swap,
         };
-        itertools::iproduct!(slots, 0..self.partition.of.len()).filter(allowed).collect()
+        let swaps = itertools::iproduct!(slots, 0..self.partition.of.len());
+        swaps.filter(|(_, point)| !self.medoids.contains(point)).filter(allowed).collect()
     }
 
     /// `step` is the swap's position among those tried, or `LAST`.
@@ -96,30 +114,46 @@ pub struct Search<'a> {
 }
 
 impl Search<'_> {
+    /// The error of a whole cost in floats.
+    fn slack(&self) -> Slack {
+        let space = self.space;
+        (0..space.len()).map(|point| space.slack(point)).reduce(Slack::added).unwrap_or_default()
+    }
+
+    /// Whether floats first pick out the candidates that may be best, which saves working out all the rest exactly.
+    fn screens(&self, round: usize) -> bool {
+        !self.space.is_exact() || (self.space.len() > WORKSHEET_LIMIT && self.space.hand.leaves_alone(round, TRY..SWAP))
+    }
+
+    /// The candidates whose estimates tie for the least, with their costs: exact ones, if the data are.
+    fn shortlist<C: Copy>(&self, estimates: Vec<(C, f64)>, medoids: impl Fn(C) -> Vec<usize>) -> Vec<(C, Number)> {
+        let slack = self.slack();
+        let ceiling = slack.ceiling(f64::least(estimates.iter().map(|(_, estimate)| *estimate)));
+        let cost = |(candidate, estimate): (C, f64)| match self.space.is_exact() {
+            true => (candidate, total(self.space, &medoids(candidate))),
+            false => (candidate, slack.number(&estimate)),
+        };
+        estimates.into_iter().filter(|(_, estimate)| *estimate <= ceiling).map(cost).collect()
+    }
+
     /// Adds, one at a time, the point that leaves the least cost.
     pub fn build(&mut self, k: usize) -> Result<Vec<usize>> {
         let (space, mut medoids) = (self.space, vec![]);
-        let mut nearest: Vec<Option<Number>> = vec![None; space.len()];
         while medoids.len() < k {
             space.hand.watch.tick(medoids.len(), k)?;
-            let paid = |point: usize, new: usize| {
-                Number::least(nearest[point].clone().into_iter().chain([share(space, point, &[new])]))
+            let candidates = (0..space.len()).filter(|point| !medoids.contains(point));
+            let with = |new: usize| [&medoids[..], &[new]].concat();
+            let costs = if self.screens(0) {
+                let estimates = kernel::build_costs(space, &medoids);
+                self.shortlist(candidates.map(|new| (new, estimates[new])).collect(), with)
+            } else {
+                candidates.map(|new| (new, total(space, &with(new)))).collect()
             };
-            let costs: Vec<Number> = match space.is_exact() {
-                true => {
-                    (0..space.len()).map(|new| Number::total((0..space.len()).map(|point| paid(point, new)))).collect()
-                }
-                false => f64::numbers(&kernel::build_costs(space, &nearest)),
-            };
-            let options = costs.iter().enumerate().filter(|(point, _)| !medoids.contains(point));
-            let Some(new) =
-                self.chooser.best(Address::new(0, stage::START, medoids.len()), Prefer::Least, options, |point| {
-                    Value::Point(*point)
-                })
+            let at = Address::new(0, stage::START, medoids.len());
+            let Some(new) = self.chooser.best(at, Prefer::Least, costs.into_iter(), |point| Value::Point(*point))
             else {
                 break;
             };
-            nearest = (0..space.len()).map(|point| Some(paid(point, new))).collect();
             medoids.push(new);
         }
         Ok(medoids)
@@ -127,91 +161,90 @@ impl Search<'_> {
 
     /// The student's medoids for a round, in the slots of those they keep from `before`.
     pub fn entered(&self, round: usize, before: &[usize]) -> Option<Vec<usize>> {
-        let entry = Value::Set(self.space.hand.entry(medoids_address(round))?.items().ok()?);
-        let theirs = self.space.data.group(&entry).ok().filter(|theirs| theirs.len() == before.len())?;
+        let theirs = self.space.hand.set(medoids_address(round), &self.space.data)?;
         let mut new = theirs.iter().filter(|medoid| !before.contains(medoid));
-        before.iter().map(|old| if theirs.contains(old) { Some(*old) } else { new.next().copied() }).collect()
+        let slots = before.iter().map(|old| if theirs.contains(old) { Some(*old) } else { new.next().copied() });
+        slots.collect::<Option<_>>().filter(|_| theirs.len() == before.len())
     }
 
     /// Assigns every point. A medoid belongs to its own cluster, even if another lies in the same place.
     pub fn stand<T: Scalar>(&mut self, round: usize, medoids: Vec<usize>, turn: usize) -> Stand {
-        let space = self.space;
+        let (space, mut chooser) = (self.space, self.space.chooser());
         let mut cluster = |point: usize| {
-            let options = medoids
-                .iter()
-                .enumerate()
-                .map(|(slot, medoid)| (slot, distance_to::<T>(space, round, point, slot, *medoid)));
-            let nearest = || {
-                self.chooser.best(cluster_address(round, point), Prefer::Least, options, |slot| Value::count(slot + 1))
-            };
+            let slack = space.slack(point);
+            let distance = |slot: usize| slack.number(&distance_to::<T>(space, round, point, slot, medoids[slot]));
+            let options = (0..medoids.len()).map(|slot| (slot, distance(slot)));
+            let nearest =
+                || chooser.best(cluster_address(round, point), Prefer::Least, options, |slot| Value::count(slot + 1));
             medoids.iter().position(|medoid| *medoid == point).or_else(nearest).unwrap_or(0)
         };
         let partition = Partition { of: (0..space.len()).map(&mut cluster).collect(), count: medoids.len() };
-        Stand { medoids, partition: Arc::new(partition), turn, promised: None }
+        if self.variant.reads_the_clusters() {
+            self.chooser.ties.append(&mut chooser.ties);
+        }
+        Stand { medoids, partition: Arc::new(partition), turn, promised: None, ties: chooser.ties }
     }
 
     /// Every stand, and whether the search ended because nothing was better.
     pub fn improve<T: Scalar>(&mut self, medoids: Vec<usize>, most: usize) -> Result<(Vec<Stand>, bool)> {
+        let hand = &self.space.hand;
         let medoids = self.entered(0, &medoids).unwrap_or(medoids);
         let mut stands = vec![self.stand::<T>(0, medoids, 0)];
-        for round in 1..=most {
-            self.space.hand.watch.tick(round, 0)?;
+        for round in hand.rounds(most) {
+            hand.watch.tick(round, 0)?;
             let stand = &stands[round - 1];
             let medoids = match self.variant {
                 _ if let Some(medoids) = self.entered(round, &stand.medoids) => medoids,
-                Variant::Alternate => self.alternate::<T>(round, stand),
+                Variant::Alternate => self.alternate(round, stand),
                 _ => {
                     self.best_swap::<T>(round, stand).map_or_else(|| stand.medoids.clone(), |swap| stand.swapped(swap))
                 }
             };
             let changed = (0..medoids.len()).find(|slot| medoids[*slot] != stand.medoids[*slot]);
-            if changed.is_none() && round >= self.space.hand.last_round() {
+            if changed.is_none() && hand.may_stop_after(round) {
                 return Ok((stands, true));
             }
             let turn = changed.map_or(stand.turn, |slot| (slot + 1) % medoids.len());
-            let swap = changed
-                .map(|slot| (slot, medoids[slot]))
-                .filter(|swap| self.space.hand.writes() && stand.swapped(*swap) == medoids);
-            let entered =
-                swap.map(|swap| stand.swap_cost::<Number>(self.space, round, step_of(stand, self.variant, swap), swap));
-            let promised = entered.filter(|entered| !total::<Number>(self.space, &medoids).may_be_written(entered));
+            let swap = changed.map(|slot| (slot, medoids[slot])).filter(|swap| stand.swapped(*swap) == medoids);
+            let promised = swap.and_then(|swap| self.miscounted::<T>(round, stand, swap));
             stands.push(Stand { promised, ..self.stand::<T>(round, medoids, turn) });
         }
         Ok((stands, false))
     }
 
+    /// The cost written for a swap, if it is not the true one.
+    fn miscounted<T: Scalar>(&self, round: usize, stand: &Stand, swap: Swap) -> Option<Number> {
+        let written = stand.swap_cost::<T>(self.space, round, step_of(stand, self.variant, swap), swap).number();
+        (!total::<T>(self.space, &stand.swapped(swap)).number().may_be_written(&written)).then_some(written)
+    }
+
     fn best_swap<T: Scalar>(&mut self, round: usize, stand: &Stand) -> Option<Swap> {
         let space = self.space;
-        if !T::TRACED {
-            return kernel::best_swap(space, stand, self.variant);
-        }
-        let (current, swaps) = (stand.cost::<T>(space, round - 1), stand.swaps(self.variant));
-        // A swap leaves each point its nearest other medoid, or the new one.
-        let without = |slot: usize| [&stand.medoids[..slot], &stand.medoids[slot + 1..]].concat();
-        let others = |rest: Vec<usize>| {
-            (0..space.len()).map(|point| (!rest.is_empty()).then(|| share::<T>(space, point, &rest))).collect_vec()
-        };
-        let others = (0..stand.medoids.len()).map(without).map(others).collect_vec();
-        let cost = |step: usize, swap @ (slot, new): Swap| {
-            let paid =
-                |point: usize| T::least(others[slot][point].clone().into_iter().chain([share(space, point, &[new])]));
-            space.hand.number(stand.swap_address(round, step, swap), T::total((0..space.len()).map(paid)))
-        };
-        let turns =
-            swaps.iter().enumerate().chunk_by(|(_, (slot, _))| (self.variant == Variant::Within).then_some(*slot));
-        let mut turns = turns.into_iter().map(|(_, swaps)| {
-            swaps.map(|(step, swap)| (*swap, cost(step, *swap))).filter(|(_, cost)| *cost < current).collect_vec()
+        let current = self.slack().number(&stand.cost::<T>(space, round - 1));
+        let estimate = self.screens(round).then(|| kernel::swap_costs(space, stand));
+        let swaps = stand.swaps(self.variant).into_iter().enumerate();
+        // Within clusters, each has its turn until one gains. Otherwise all the swaps compete at once.
+        let turns = swaps.chunk_by(|(_, (slot, _))| (self.variant == Variant::Within).then_some(*slot));
+        let mut gains = turns.into_iter().map(|(_, swaps)| {
+            let mut costs = match &estimate {
+                Some(estimate) => {
+                    self.shortlist(swaps.map(|(_, swap)| (swap, estimate(swap))).collect(), |swap| stand.swapped(swap))
+                }
+                None => swaps.map(|(step, swap)| (swap, stand.swap_cost(space, round, step, swap))).collect(),
+            };
+            costs.retain(|(_, cost)| *cost < current);
+            costs
         });
-        let better = turns.find(|better| !better.is_empty())?;
-        self.chooser
-            .best(medoids_address(round), Prefer::Least, better.into_iter(), |swap| Value::group(&stand.swapped(*swap)))
+        let better = gains.find(|better| !better.is_empty())?;
+        let medoids = |swap: &Swap| Value::group(&stand.swapped(*swap));
+        self.chooser.best(medoids_address(round), Prefer::Least, better.into_iter(), medoids)
     }
 
     /// Each cluster's own medoid, with memberships frozen. A medoid gives way only to a strictly better member.
-    fn alternate<T: Scalar>(&mut self, round: usize, stand: &Stand) -> Vec<usize> {
+    fn alternate(&mut self, round: usize, stand: &Stand) -> Vec<usize> {
         let medoid = |(slot, members): (usize, &Vec<usize>)| {
-            let current = total_distance::<T>(self.space, stand.medoids[slot], members);
-            let totals = members.iter().map(|member| (*member, total_distance::<T>(self.space, *member, members)));
+            let current = compared_total(self.space, stand.medoids[slot], members);
+            let totals = members.iter().map(|member| (*member, compared_total(self.space, *member, members)));
             let better = totals.filter(|(_, total)| *total < current).collect_vec();
             self.chooser
                 .best(Address::new(round, TRY, slot), Prefer::Least, better.into_iter(), |point| Value::Point(*point))

@@ -137,12 +137,13 @@ impl Knn {
     }
 
     fn rank<T: Scalar>(&self, k: usize, chooser: &mut Chooser) -> Vec<usize> {
-        let mut left: Vec<(usize, T)> = self.voters().map(|point| (point, self.distance(point))).collect();
+        let compared = |point: usize| (point, self.space.slack_to_a_mean(point).number(&self.distance::<T>(point)));
+        let mut left: Vec<(usize, Number)> = self.voters().map(compared).collect();
         if !T::TRACED {
-            left = left
-                .into_iter()
-                .k_smallest_by(k, |a, b| a.1.float().total_cmp(&b.1.float()).then(a.0.cmp(&b.0)))
-                .collect();
+            // Only the k nearest, and whatever ties with the last of them, can be picked.
+            let nearest = left.iter().k_smallest_by(k, |a, b| a.1.float().total_cmp(&b.1.float()));
+            let last = nearest.last().map(|(_, distance)| distance.clone());
+            left.retain(|(_, distance)| Some(distance) <= last.as_ref());
         }
         let mut nearest = |round: usize| {
             let point = chooser.best(
@@ -163,7 +164,7 @@ impl Knn {
         match self.falloff {
             0 => T::count(1),
             _ if self.neighbors.iter().any(|neighbor| on_top(*neighbor)) => T::count(on_top(point).into()),
-            power => T::count(1) / T::of(&self.distance(point)).pow(T::count(power)),
+            power => self.space.hand.term(T::count(1) / T::of(&self.distance(point)).pow(T::count(power))),
         }
     }
 

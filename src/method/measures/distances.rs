@@ -3,7 +3,7 @@
 use super::medoid;
 use crate::data::{Content, Value};
 use crate::fault::{Result, refuse};
-use crate::method::{Call, Function, Reading};
+use crate::method::{Call, Function, Reading, Working};
 use crate::metric::{Metric, Space, cell_address, edit_table, pair_address, scaled_address, scenes, term_weight};
 use crate::number::{Number, Scalar, Worked};
 use crate::trace::{Address, Scene, group_name, stage};
@@ -20,6 +20,7 @@ pub const FUNCTIONS: &[Function] = &[
         "similarity(P1, P2, metric=cosine)",
         similarity,
     )
+    .worked(work_similarity)
     .explained(explain_pair),
     Function::new(
         "prefix_distance(a, b, i, j)",
@@ -27,6 +28,7 @@ pub const FUNCTIONS: &[Function] = &[
         "prefix_distance(P1, P2, 1, 1)",
         prefix_distance,
     )
+    .worked(work_prefix)
     .explained(explain_pair),
     Function::new(
         "vector(p)",
@@ -67,9 +69,25 @@ fn distance(call: &Call) -> Result<Reading> {
         refuse!("this problem gives similarities, not distances"; "ask for similarity(a, b)");
     }
     match points_named(call)? {
-        Some((a, b)) => Ok(Reading::blank(space.distance::<Number>(a, b), pair_address(a, b))),
-        None => places::<Number>(call).map(|(a, b)| Reading::new(space.between(&a, &b), pair_address(0, 0))),
+        Some((a, b)) => Ok(Reading::blank(space.compared_distance(a, b), pair_address(a, b))),
+        None => {
+            let (a, b) = places::<Number>(call)?;
+            let point = |argument: usize| call.data().candidates(&call.arguments[argument]).first().copied();
+            Ok(match point(0).map(|point| (point, &b)).or(point(1).map(|point| (point, &a))) {
+                Some((point, place)) => {
+                    Reading::blank(space.distance_to_place(point, place), space.place_address(point, place))
+                }
+                None => Reading::new(space.between(&a, &b), pair_address(0, 0)),
+            })
+        }
     }
+}
+
+fn work_similarity(call: &Call, _: Address) -> Result<Working> {
+    let line = |(a, b): (usize, usize)| {
+        call.space().similarity::<Worked>(a, b).line(&format!("s({}, {})", call.data().name(a), call.data().name(b)))
+    };
+    Ok(Working::of(points_named(call)?.map(line)))
 }
 
 fn similarity(call: &Call) -> Result<Reading> {
@@ -97,13 +115,25 @@ fn explain_pair(call: &Call) -> Result<Vec<Scene>> {
     }
 }
 
-fn prefix_distance(call: &Call) -> Result<Reading> {
+/// The strings, two of them by position, and how many letters of each.
+fn prefixes<'a>(call: &'a Call) -> Result<(&'a [Vec<char>], [usize; 4])> {
     let Content::Strings(strings) = &call.data().content else {
         refuse!("an edit table needs strings"; "give the problem `strings`")
     };
     let (a, b) = (call.point(0)?, call.point(1)?);
     let (i, j) = (call.index(2, strings[a].len(), "letter")? + 1, call.index(3, strings[b].len(), "letter")? + 1);
+    Ok((strings, [a, b, i, j]))
+}
+
+fn prefix_distance(call: &Call) -> Result<Reading> {
+    let (strings, [a, b, i, j]) = prefixes(call)?;
     Ok(Reading::blank(edit_table::<Number>(strings, a, b, &call.space().hand)[i][j].clone(), cell_address(a, b, i, j)))
+}
+
+fn work_prefix(call: &Call, _: Address) -> Result<Working> {
+    let (strings, [a, b, i, j]) = prefixes(call)?;
+    let table = edit_table(strings, a, b, &call.space().hand);
+    Ok(Working::of([scenes::edit_line(call.space(), &table, &strings[a][..i], &strings[b][..j])]))
 }
 
 fn vector(call: &Call) -> Result<Reading> {
@@ -144,8 +174,7 @@ pub fn mean_address(members: &[usize]) -> Address {
 
 /// The mean of some points, as written.
 pub fn written_mean<T: Scalar>(space: &Space, members: &[usize]) -> Vec<T> {
-    let mean = space.mean(members);
-    if space.hand.writes() { space.hand.coordinates(mean_address(members), mean) } else { mean }
+    space.hand.coordinates(mean_address(members), space.mean(members))
 }
 
 fn mean(call: &Call) -> Result<Reading> {

@@ -34,17 +34,18 @@ pub fn total_distance<T: Scalar>(space: &Space, from: usize, members: &[usize]) 
     T::total(distances.map(|distance| if space.hand.uses(&NEAREST_MEAN) { distance.square() } else { distance }))
 }
 
+/// That total, as a number that equals those it ties with.
+pub fn compared_total(space: &Space, from: usize, members: &[usize]) -> Number {
+    if space.is_exact() {
+        return total_distance(space, from, members);
+    }
+    space.slack(from).of_a_sum(members.len()).number(&total_distance::<f64>(space, from, members))
+}
+
 fn totals(call: &Call) -> Result<Vec<(usize, Number)>> {
     let (space, members) = (call.space(), call.group(0)?.into_iter().sorted().collect_vec());
     space.check_distances("a medoid")?;
-    let total = |member: usize| {
-        if space.is_exact() {
-            total_distance(space, member, &members)
-        } else {
-            total_distance::<f64>(space, member, &members).number()
-        }
-    };
-    Ok(members.iter().map(|member| (*member, total(*member))).collect())
+    Ok(members.iter().map(|member| (*member, compared_total(space, *member, &members))).collect())
 }
 
 fn medoid(call: &Call) -> Result<Reading> {

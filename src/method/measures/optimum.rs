@@ -16,6 +16,8 @@ const CANDIDATE_LIMIT: usize = 300;
 
 pub const FUNCTIONS: &[Function] =
     &[Function::new("best_sse(k)", "The least SSE that any k clusters have", "best_sse(2)", best_sse)
+        .counting_steps()
+        .with_ways(spread::WAYS)
         .explained(explain)];
 
 pub struct Optimum {
@@ -139,7 +141,10 @@ fn on_a_line<T: Scalar>(points: &Points, k: usize) -> Partition {
         while let Some((low, high, earliest, latest)) = open.pop() {
             let to = (low + high) / 2;
             let options = (earliest..=latest.min(to - 1)).map(|from| (best[from].clone() + cost(from, to), from));
-            let Some(least) = options.reduce(|a, b| if b.0 < a.0 { b } else { a }) else { continue };
+            // In floats, a cost is only as precise as the sums that it is the difference of.
+            let noise = if T::TRACED { 0.0 } else { 16.0 * f64::EPSILON * sums[to].1.float() };
+            let is_lower = |new: &T, old: &T| new < old && (T::TRACED || new.float() + noise < old.float());
+            let Some(least) = options.reduce(|a, b| if is_lower(&b.0, &a.0) { b } else { a }) else { continue };
             (next[to], start[to]) = least;
             open.extend(
                 [(low, to - 1, earliest, start[to]), (to + 1, high, start[to], latest)]

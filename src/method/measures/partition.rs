@@ -3,10 +3,12 @@
 use super::spread::{self, SSE_MEAN, SSE_UNSQUARED};
 use crate::data::{Partition, Value};
 use crate::fault::Result;
-use crate::method::{Call, Function, Numbering, Reading};
+use crate::method::centered::{Grounds, Named, round_asked};
+use crate::method::{Call, Function, Numbering, Reading, Sees, Working};
 use crate::metric::Space;
 use crate::number::{Number, Scalar};
-use crate::trace::{Address, Blanks, Cell, END, Hand, LAST, Scene, Table, fingerprint, stage};
+use crate::trace::{Address, Blanks, Cell, END, Hand, LAST, Prefer, Scene, Table, Tie, fingerprint, stage, window};
+use crate::words::listed;
 use std::sync::Arc;
 
 /// A partition, and where in the run it stands.
@@ -17,25 +19,29 @@ pub struct Clustering {
     pub at: Address,
     pub horizon: usize,
     pub history: Vec<(usize, u64)>,
+    /// Points that could as well be in another cluster, where nothing later rests on that.
+    pub ties: Vec<Tie>,
+    pub sees: Sees,
     /// Where the run itself works out the SSE, and the centers it uses. Otherwise they are the means.
     pub scored: Option<(Address, Vec<Vec<Number>>)>,
 }
 
 impl Clustering {
     pub fn new(partition: impl Into<Arc<Partition>>, at: Address) -> Self {
-        Self { partition: partition.into(), at, horizon: at.place.round, history: vec![], scored: None }
+        Self {
+            partition: partition.into(),
+            at,
+            horizon: at.place.round,
+            history: vec![],
+            ties: vec![],
+            sees: Sees::Round,
+            scored: None,
+        }
     }
 
     /// With the student's entries for a partition that no choice of the run has already taken in.
-    pub fn written(mut self, hand: &Hand) -> Self {
-        for point in (0..self.partition.of.len()).filter(|_| hand.writes()) {
-            if let Some(Ok(cluster)) =
-                hand.entry(self.at.step(point)).map(|entry| entry.index(self.partition.count, "cluster"))
-            {
-                Arc::make_mut(&mut self.partition).of[point] = cluster;
-            }
-        }
-        self
+    pub fn written(self, hand: &Hand) -> Self {
+        Self { partition: hand.partition(self.at, self.partition), ..self }
     }
 
     /// The address of a measure of this partition.
@@ -45,25 +51,43 @@ impl Clustering {
 
     /// A reading that depends on the same rounds as the partition.
     pub fn reading(&self, reading: Reading) -> Reading {
-        Reading { horizon: self.horizon, history: self.history.clone(), ..reading }
+        Reading {
+            horizon: self.horizon,
+            history: self.history.clone(),
+            ties: self.ties.clone(),
+            sees: self.sees,
+            ..reading
+        }
+    }
+
+    /// A reading that depends on where these points are, and on no others.
+    fn reading_of(&self, points: &[usize], reading: Reading) -> Reading {
+        let mut reading = self.reading(reading);
+        reading.ties.retain(|tie| points.contains(&tie.address.place.step));
+        reading
     }
 }
 
 pub const FUNCTIONS: &[Function] = &[
     Function::new("clusters(cut)", "The clusters", "clusters(after=1)", clusters)
         .numbered(Numbering::List)
+        .worked(work_assignment)
         .explained(explain_cut),
     Function::new("cluster_of(p, cut)", "The number of a point's cluster", "cluster_of(P1, after=1)", cluster_of)
         .interpreting(by_its_medoid)
         .numbered(Numbering::Result)
+        .worked(work_assignment)
         .explained(explain_cut),
     Function::new("together(a, b, cut)", "Whether two points share a cluster", "together(P1, P2, after=1)", together)
         .explained(explain_cut),
     Function::new("sse(cut)", "The sum of squared Euclidean distances to the centers", "sse(after=1)", sse)
         .explained(explain_sse)
+        .worked(|call, _| Ok(Working::of(sse_scene(call)?.working)))
+        .with_ways(spread::WAYS)
         .with_rules(const { &[&SSE_UNSQUARED, &SSE_MEAN] }),
     Function::new("bic(cut)", "The partition's BIC score; higher is better", "bic(after=1)", bic)
-        .explained(explain_bic),
+        .explained(explain_bic)
+        .with_ways(spread::WAYS),
 ];
 
 pub fn asked(call: &Call) -> Result<Clustering> {
@@ -83,7 +107,28 @@ fn clusters(call: &Call) -> Result<Reading> {
 
 fn cluster_of(call: &Call) -> Result<Reading> {
     let (clustering, point) = (asked(call)?, call.point(0)?);
-    Ok(clustering.reading(Reading::blank(Value::count(clustering.partition.of[point] + 1), clustering.at.step(point))))
+    let reading = Reading::blank(Value::count(clustering.partition.of[point] + 1), clustering.at.step(point));
+    Ok(clustering.reading_of(&[point], reading))
+}
+
+/// Why the point at this address is in its cluster.
+fn work_assignment(call: &Call, at: Address) -> Result<Working> {
+    let (Some(run), point) = (call.run()?.centered().filter(|_| at.place.step != LAST), at.place.step) else {
+        return Ok(Working::default());
+    };
+    let partition = asked(call)?.partition;
+    let cluster = partition.of[point];
+    let Some(Grounds { values, prefer }) = run.grounds(point, round_asked(call)?) else {
+        let members = call.data().set(&partition.members(cluster));
+        return Ok(Working::of([format!("{} is in {members}", call.data().name(point))]));
+    };
+    let shown: Vec<&Named> = window(values.len(), &[cluster], 4).into_iter().map(|index| &values[index]).collect();
+    let results = listed(shown.iter().map(|named| format!("{} {}", named.name, named.value.number().equals())));
+    let best = if prefer == Prefer::Least { "smallest" } else { "largest" };
+    Ok(Working {
+        comparison: Some(format!("Compare {results}: the {best} wins.")),
+        ..Working::of(shown.iter().map(|named| named.line()))
+    })
 }
 
 fn by_its_medoid(call: &Call, typed: &Value) -> Option<Value> {
@@ -94,7 +139,7 @@ fn by_its_medoid(call: &Call, typed: &Value) -> Option<Value> {
 fn together(call: &Call) -> Result<Reading> {
     let (clustering, a, b) = (asked(call)?, call.point(0)?, call.point(1)?);
     let together = clustering.partition.of[a] == clustering.partition.of[b];
-    Ok(clustering.reading(Reading::new(Value::Truth(together), clustering.at.step(a.max(b)))))
+    Ok(clustering.reading_of(&[a, b], Reading::new(Value::Truth(together), clustering.at.step(a.max(b)))))
 }
 
 fn explain_cut(call: &Call) -> Result<Vec<Scene>> {
@@ -110,12 +155,16 @@ fn sse(call: &Call) -> Result<Reading> {
     Ok(clustering.reading(Reading::blank(space.hand.number(at, spread::sse_about(space, &groups, &centers)), at)))
 }
 
-fn explain_sse(call: &Call) -> Result<Vec<Scene>> {
+fn sse_scene(call: &Call) -> Result<Scene> {
     let (space, clustering) = (call.space(), asked(call)?);
-    let own_step = clustering.scored.as_ref().is_some_and(|(at, _)| at.place.round != 0);
     let centers =
         clustering.scored.map_or_else(|| spread::means(space, &clustering.partition.groups()), |(_, centers)| centers);
-    Ok(if own_step { vec![] } else { vec![spread::sse_scene(space, &clustering.partition, &centers)] })
+    Ok(spread::sse_scene(space, &clustering.partition, &centers))
+}
+
+fn explain_sse(call: &Call) -> Result<Vec<Scene>> {
+    let has_own_step = asked(call)?.scored.is_some_and(|(at, _)| at.place.round != 0);
+    Ok(if has_own_step { vec![] } else { vec![sse_scene(call)?] })
 }
 
 fn bic(call: &Call) -> Result<Reading> {

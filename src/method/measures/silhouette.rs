@@ -3,7 +3,7 @@
 use super::partition::{Clustering, asked};
 use crate::data::Value;
 use crate::fault::{Result, refuse};
-use crate::method::{Call, Function, Reading};
+use crate::method::{Call, Function, Reading, Working};
 use crate::metric::{Metric, Rows, Space};
 use crate::number::{Number, Scalar, Worked};
 use crate::trace::{Address, Bar, Bars, Cell, LAST, Rule, Scene, Table, thinned};
@@ -31,6 +31,7 @@ pub const FUNCTIONS: &[Function] = &[
         |call| read(call, 2),
     )
     .explained(explain)
+    .worked(work)
     .with_rules(RULES),
     Function::new(
         "silhouette_a(p, cut)",
@@ -39,6 +40,7 @@ pub const FUNCTIONS: &[Function] = &[
         |call| read(call, 0),
     )
     .explained(explain)
+    .worked(work)
     .with_rules(RULES),
     Function::new(
         "silhouette_b(p, cut)",
@@ -47,6 +49,7 @@ pub const FUNCTIONS: &[Function] = &[
         |call| read(call, 1),
     )
     .explained(explain)
+    .worked(work)
     .with_rules(RULES),
 ];
 
@@ -236,6 +239,19 @@ fn read(call: &Call, part: u8) -> Result<Reading> {
         _ => call.point(0).map(|point| (silhouettes.numbers(point)[usize::from(part)].clone(), point))?,
     };
     Ok(silhouettes.clustering.reading(Reading::blank(Value::Number(value), silhouettes.address(point, part))))
+}
+
+fn work(call: &Call, at: Address) -> Result<Working> {
+    let silhouettes = Silhouettes::new(call.space(), asked(call)?)?;
+    if call.arguments.is_empty() {
+        return Ok(Working::of(silhouettes.mean_scene().working));
+    }
+    let (point, part) = (at.place.step, usize::from(at.part));
+    let name = call.data().name(point);
+    let parts = silhouettes.parts::<Worked>(point);
+    let line = |part: usize| parts[part].line(&format!("{}({name})", ["a", "b", "s"][part]));
+    // The silhouette rests on a and b, and neither of those on the other.
+    Ok(Working::of(if part == 2 { 0..=2 } else { part..=part }.map(line)))
 }
 
 fn explain(call: &Call) -> Result<Vec<Scene>> {

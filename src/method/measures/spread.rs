@@ -4,15 +4,17 @@ use super::distances::written_mean;
 use super::partition::{cluster_table, in_number_type};
 use crate::data::{Partition, Value};
 use crate::fault::{Result, refuse};
-use crate::metric::{Space, squared_distance};
+use crate::metric::{BY_SQUARING, Space};
 use crate::number::{Number, Scalar, Worked};
-use crate::trace::{Cell, Rule, Scene};
+use crate::trace::{Cell, Rule, Scene, Ways};
 use crate::words::numbered;
 
 pub static SSE_UNSQUARED: Rule =
     Rule::mistake("sse-unsquared", "add the distances without squaring them", "The SSE adds squared distances.");
 pub static SSE_MEAN: Rule =
     Rule::mistake("sse-mean", "divide the SSE by the number of points", "The SSE is a sum, not a mean.");
+
+pub static WAYS: &[Ways] = &[&[&BY_SQUARING]];
 
 /// Larger clusters show their SSE without its terms.
 const TERMS_WORKED: usize = 60;
@@ -23,17 +25,19 @@ pub fn means(space: &Space, groups: &[Vec<usize>]) -> Vec<Vec<Number>> {
 
 pub fn cluster_sse<T: Scalar>(space: &Space, members: &[usize], center: &[Number]) -> T {
     let (Some(points), center) = (space.vectors(), T::all(center)) else { return T::count(0) };
-    let squares =
-        members.iter().map(|member| space.hand.term(squared_distance(&points.row(*member), &center).subtotal()));
+    let squares = members.iter().map(|member| space.square(&points.row(*member), &center).subtotal());
     T::total(squares.map(|square| if space.hand.uses(&SSE_UNSQUARED) { square.sqrt() } else { square }))
 }
 
 fn shares(space: &Space, groups: &[Vec<usize>], centers: &[Vec<Number>]) -> Vec<Number> {
-    groups
-        .iter()
-        .zip(centers)
-        .map(|(members, center)| in_number_type!(space, T => cluster_sse::<T>(space, members, center).number()))
-        .collect()
+    let share = |(members, center): (&Vec<usize>, &Vec<Number>)| {
+        let slack = members.first().map(|first| space.slack_to_a_mean(*first)).unwrap_or_default();
+        let sse = in_number_type!(space, T => {
+            slack.squared(members.len() as f64).number(&cluster_sse::<T>(space, members, center))
+        });
+        space.hand.part(sse)
+    };
+    groups.iter().zip(centers).map(share).collect()
 }
 
 fn total<T: Scalar>(space: &Space, shares: &[Number]) -> T {
@@ -86,12 +90,15 @@ impl<T: Scalar> Bic<T> {
             refuse!("the BIC is undefined when every point lies on its center"; "use fewer clusters");
         }
         let count = T::count;
-        let variance = T::of(&sse) / (count(dimensions) * count(points - clusters));
-        let sizes = groups.iter().map(|members| count(members.len()) * (count(members.len()) / count(points)).ln());
+        let hand = &space.hand;
+        let ln = |value: T| hand.part(value.ln());
+        let variance = hand.term(T::of(&sse) / (count(dimensions) * count(points - clusters)));
+        let sizes =
+            groups.iter().map(|members| hand.term(count(members.len()) * ln(count(members.len()) / count(points))));
         let half = |whole: usize| (count(whole) / count(2)).result();
-        let density = half(points * dimensions) * (T::two_pi() * variance.clone().result()).ln();
+        let density = hand.term(half(points * dimensions) * ln(T::two_pi() * variance.clone().result()));
         let likelihood = T::total(sizes).subtotal() - density.subtotal() - half(dimensions * (points - clusters));
-        let score = likelihood.clone().result() - half(clusters * (dimensions + 1)) * count(points).ln();
+        let score = likelihood.clone().result() - hand.term(half(clusters * (dimensions + 1)) * ln(count(points)));
         Ok(Self { variance, likelihood, score })
     }
 }

@@ -3,20 +3,39 @@
 mod scenes;
 
 use super::centered::{
-    self, ASSIGN, Centered, STOP, UPDATE, center_address, cluster_address, distance_address, round_asked,
+    ASSIGN, Centered, Grounds, Named, STOP, UPDATE, center_address, center_lines, cluster_address, distance_address,
+    round_asked,
 };
-use super::kmeans::seeding::Seeding;
 use super::measures::partition::{Clustering, in_number_type};
 use super::run::{Pages, Run};
-use super::{Call, Function, Numbering, Reading};
-use crate::data::{CENTERS, K, Partition, Settings, Value};
+use super::{Call, Function, Numbering, Reading, WORKSHEET_LIMIT, Working};
+use crate::data::{Partition, Value};
 use crate::fault::Result;
-use crate::metric::{Metric, Space, squared_distance};
-use crate::number::{Number, Scalar};
-use crate::trace::{Address, Chooser, END, Figure, Grid, Phase, Place, Prefer, Scene, Tie, stage};
+use crate::metric::{BY_SQUARING, Metric, Space};
+use crate::number::{Number, Scalar, Worked};
+use crate::trace::{Address, Chooser, END, Figure, Grid, Phase, Place, Prefer, Scene, Tie, Way, Ways, stage};
+use crate::words::numbered;
 
-/// The run stops when no center moves farther.
+/// The run stops when nothing moves by more than this share of the data's range.
 const TOLERANCE: f64 = 1e-6;
+/// With more points, a new center is shown without its sums.
+const POINTS_WORKED: usize = 30;
+/// What one membership, and all that follows from it, adds to the watch's count of work.
+const WORK_OF_A_SHARE: usize = 30;
+const WORK_OF_A_FLOAT_SHARE: usize = 3;
+
+static FIRST_BY_REMAINDER: Way = Way("take a point's first membership as what the others leave");
+static LAST_BY_REMAINDER: Way = Way("take a point's last membership as what the others leave");
+pub static BY_RECIPROCALS: Way = Way("share a point out in proportion to 1/d²");
+pub static WAYS: &[Ways] = &[
+    &[&BY_SQUARING],
+    &[&LAST_BY_REMAINDER],
+    &[&BY_SQUARING, &LAST_BY_REMAINDER],
+    &[&FIRST_BY_REMAINDER],
+    // A mixture has no reciprocals, so these come last.
+    &[&BY_RECIPROCALS],
+    &[&BY_RECIPROCALS, &BY_SQUARING],
+];
 
 /// A cluster's parameters. Fuzzy c-means has only a center.
 #[derive(Clone)]
@@ -43,8 +62,10 @@ pub trait Model: Send + Sync + 'static {
     /// What the two halves of an iteration do, in a sentence each.
     const RECIPES: [&'static str; 2];
 
-    /// A point's memberships, which add up to 1.
-    fn shares<T: Scalar>(&self, space: &Space, components: &[Component<T>], point: usize) -> Vec<T>;
+    const WAYS: &'static [Ways];
+
+    /// A point's memberships in a round. They add up to 1.
+    fn shares<T: Scalar>(&self, space: &Space, components: &[Component<T>], round: usize, point: usize) -> Vec<T>;
 
     /// A cluster's new parameters from each point's membership in it. They go through the hand at `at`.
     fn refit<T: Scalar>(&self, space: &Space, shares: &[T], old: &Component<T>, at: Address) -> Component<T>;
@@ -55,7 +76,18 @@ pub trait Model: Send + Sync + 'static {
     }
 
     /// Working that leads up to a point's memberships.
-    fn share_lines(&self, _space: &Space, _components: &[Component<Number>], _point: usize) -> Vec<String> {
+    fn share_lines(
+        &self,
+        _space: &Space,
+        _components: &[Component<Number>],
+        _round: usize,
+        _point: usize,
+    ) -> Vec<String> {
+        vec![]
+    }
+
+    /// How wide a cluster is along each axis, if that is one of its parameters.
+    fn widths(&self, _component: &Component<Number>) -> Vec<f64> {
         vec![]
     }
 
@@ -79,7 +111,8 @@ pub struct Soft<M> {
     rounds: Vec<Vec<Component<Number>>>,
     /// Why the run ended, unless it converged.
     cut_short: Option<String>,
-    ties: Vec<Tie>,
+    /// Each axis's greatest value less its least.
+    ranges: Vec<f64>,
 }
 
 /// The mean of the points under these weights; the old center if they are all zero.
@@ -87,13 +120,29 @@ pub fn weighted_mean<T: Scalar>(space: &Space, weights: &[T], old: &[T]) -> Vec<
     let total = T::total(weights.iter().cloned());
     let Some(points) = space.vectors().filter(|_| total.float() > 0.0) else { return old.to_vec() };
     let along = |axis: usize| {
-        T::total(weights.iter().enumerate().map(|(point, weight)| weight.clone() * points.at(point, axis)))
+        T::total(
+            weights.iter().enumerate().map(|(point, weight)| space.hand.part(weight.clone() * points.at(point, axis))),
+        )
     };
     (0..points.dimensions).map(|axis| along(axis).subtotal() / total.clone().subtotal()).collect()
 }
 
 const fn share_address(round: usize, point: usize, cluster: usize) -> Address {
     Address::new(round, ASSIGN, point).part(1).about(cluster as u64)
+}
+
+/// The square of a point's distance from a cluster's center in a round.
+pub fn squared_gap<T: Scalar>(space: &Space, center: &[T], round: usize, point: usize, cluster: usize) -> T {
+    let hand = &space.hand;
+    match space.vectors() {
+        Some(points) if space.metric.is_euclidean() && !hand.takes(&BY_SQUARING) => {
+            space.square(&points.row(point), center)
+        }
+        _ => {
+            let distance = hand.number(distance_address(round, point, cluster), space.distance_to_place(point, center));
+            if space.metric == Metric::SquaredEuclidean { distance } else { hand.part(distance.square()) }
+        }
+    }
 }
 
 fn written_shares<M: Model, T: Scalar>(
@@ -104,43 +153,30 @@ fn written_shares<M: Model, T: Scalar>(
     point: usize,
 ) -> Vec<T> {
     let hand = &space.hand;
-    if !hand.writes() {
-        return model.shares(space, components, point);
-    }
-    // An entered distance counts as if the center stood that far away, in the same direction.
-    let seen = |(cluster, component): (usize, &Component<T>)| {
-        let (row, entry) =
-            (space.vectors()?.row::<T>(point), hand.entry(distance_address(round, point, cluster))?.number().ok()?);
-        let ratio =
-            T::of(&entry) / Some(space.between(&row, &component.center)).filter(|distance| distance.float() > 0.0)?;
-        let ratio = if space.metric == Metric::SquaredEuclidean { ratio.abs().sqrt() } else { ratio };
-        let center = row
-            .iter()
-            .zip(&component.center)
-            .map(|(own, center)| own.clone() + (center.clone() - own.clone()) * ratio.clone());
-        Some(Component { center: center.collect(), shape: component.shape.clone() })
-    };
-    let components: Vec<_> =
-        components.iter().enumerate().map(|own| seen(own).unwrap_or_else(|| own.1.clone())).collect();
-    let shares = model.shares(space, &components, point).into_iter().enumerate();
-    let mut shares: Vec<T> =
-        shares.map(|(cluster, share)| hand.number(share_address(round, point, cluster), share)).collect();
-    // The one share that is not entered is what the others leave.
-    let open: Vec<usize> =
-        (0..shares.len()).filter(|cluster| hand.entry(share_address(round, point, *cluster)).is_none()).collect();
-    if let ([last], 2..) = (open.as_slice(), shares.len()) {
-        let left = T::count(1) - (T::total(shares.iter().cloned()) - shares[*last].clone());
-        shares[*last] = T::most([left, T::count(0)]).result();
+    let at = |cluster: usize| share_address(round, point, cluster);
+    let shares = model.shares(space, components, round, point).into_iter().enumerate();
+    let mut shares: Vec<T> = shares.map(|(cluster, share)| hand.number(at(cluster), share)).collect();
+    for (way, cluster) in [(&FIRST_BY_REMAINDER, 0), (&LAST_BY_REMAINDER, shares.len() - 1)] {
+        if hand.takes(way) {
+            let others = T::total(shares.iter().cloned()) - shares[cluster].clone();
+            shares[cluster] = hand.number(at(cluster), T::most([T::count(1) - others, T::count(0)]).result());
+        }
     }
     shares
 }
 
 fn strongest<T: Scalar>(shares: &[T], round: usize, point: usize, chooser: &mut Chooser) -> usize {
-    chooser
-        .best(cluster_address(round, point), Prefer::Most, shares.iter().enumerate(), |cluster| {
-            Value::count(cluster + 1)
-        })
-        .unwrap_or(0)
+    let options = shares.iter().map(T::number).enumerate();
+    chooser.best(cluster_address(round, point), Prefer::Most, options, |cluster| Value::count(cluster + 1)).unwrap_or(0)
+}
+
+pub fn ranges(space: &Space) -> Vec<f64> {
+    let Some(points) = space.vectors() else { return vec![] };
+    let range = |axis: usize| {
+        let values = || (0..points.len()).map(|point| points.at::<f64>(point, axis));
+        f64::most(values()) - f64::least(values())
+    };
+    (0..points.dimensions).map(range).collect()
 }
 
 impl<M: Model> Soft<M> {
@@ -151,50 +187,70 @@ impl<M: Model> Soft<M> {
         given: Option<Vec<Vec<Number>>>,
         most: usize,
     ) -> Result<Box<dyn Run>> {
-        let mut run = Self { space: space.clone(), model, given, rounds: vec![start], cut_short: None, ties: vec![] };
-        run.cut_short = in_number_type!(space, T => run.iterate::<T>(space, most)?);
+        let mut run =
+            Self { space: space.clone(), model, given, rounds: vec![start], cut_short: None, ranges: ranges(space) };
+        run.cut_short = run.iterate(most)?;
         Ok(Box::new(run))
     }
 
-    fn iterate<T: Scalar>(&mut self, space: &Space, most: usize) -> Result<Option<String>> {
-        let mut chooser = space.chooser();
-        for round in 1..=most {
-            space.hand.watch.tick(round, 0)?;
-            let old: Vec<Component<T>> =
-                self.rounds[round - 1].iter().map(|component| component.convert(T::of)).collect();
-            let mut columns = vec![Vec::with_capacity(space.len()); old.len()];
-            for point in 0..space.len() {
-                let shares = written_shares(&self.model, space, &old, round, point);
-                strongest(&shares, round, point, &mut chooser);
-                columns.iter_mut().zip(shares).for_each(|(column, share)| column.push(share));
-            }
-            self.ties.append(&mut chooser.ties);
-            let refit = |cluster: usize| {
-                self.model.refit(space, &columns[cluster], &old[cluster], center_address(round, cluster))
-            };
-            // Exact fractions would grow without end, and error bounds likewise, so each iteration starts from floats.
-            let afresh = |value: &T| {
-                Some(value.number())
-                    .filter(|number| number.readable().is_some())
-                    .unwrap_or_else(|| value.float().number())
-            };
-            let new: Vec<Component<Number>> = (0..old.len()).map(|cluster| refit(cluster).convert(afresh)).collect();
+    /// Returns why the run ended, unless it converged.
+    fn iterate(&mut self, most: usize) -> Result<Option<String>> {
+        let hand = self.space.hand.clone();
+        for round in hand.rounds(most) {
+            hand.watch.tick(round, 0)?;
+            let new =
+                if self.needs_numbers(round) { self.refit_all::<Number>(round) } else { self.refit_all::<f64>(round) };
             let collapse = new.iter().enumerate().find_map(|(cluster, component)| {
                 Some(format!("Cluster {} {}.", cluster + 1, self.model.collapse(component)?))
             });
             self.rounds.push(new);
-            if collapse.is_some() || (self.largest_move(round) <= TOLERANCE && round >= space.hand.last_round()) {
+            if collapse.is_some() || (self.has_settled(round) && hand.may_stop_after(round)) {
                 return Ok(collapse);
             }
         }
         Ok(Some(format!("The limit of {} is reached.", crate::words::counted(most, "iteration"))))
     }
 
-    fn largest_move(&self, round: usize) -> f64 {
-        let moves = self.rounds[round].iter().zip(&self.rounds[round - 1]);
-        moves
-            .map(|(new, old)| squared_distance(&f64::all(&new.center), &f64::all(&old.center)).sqrt())
-            .fold(0.0, f64::max)
+    /// Once the centers are no longer exact, floats do as well, unless the hand has a part in the round.
+    fn needs_numbers(&self, round: usize) -> bool {
+        let (space, hand) = (&self.space, &self.space.hand);
+        let is_exact = self.rounds[round - 1].iter().flat_map(|component| &component.center).all(Number::is_exact);
+        let is_written = !hand.leaves_alone(round, ASSIGN..STOP) || !hand.leaves_alone(0, stage::PAIR..stage::START);
+        space.is_exact() && (is_written || (is_exact && space.len() <= WORKSHEET_LIMIT))
+    }
+
+    fn refit_all<T: Scalar>(&self, round: usize) -> Vec<Component<Number>> {
+        let space = &self.space;
+        let old: Vec<Component<T>> = self.rounds[round - 1].iter().map(|component| component.convert(T::of)).collect();
+        let work = if T::TRACED { WORK_OF_A_SHARE } else { WORK_OF_A_FLOAT_SHARE };
+        space.hand.watch.spend(work * space.len() * old.len());
+        let mut columns = vec![Vec::with_capacity(space.len()); old.len()];
+        for point in 0..space.len() {
+            let shares = written_shares(&self.model, space, &old, round, point);
+            columns.iter_mut().zip(shares).for_each(|(column, share)| column.push(share));
+        }
+        // Exact fractions would grow without end, and error bounds likewise, so each iteration starts from floats.
+        let afresh = |value: &T| {
+            Some(value.number()).filter(|number| number.readable().is_some()).unwrap_or_else(|| value.float().number())
+        };
+        let refit =
+            |cluster: usize| self.model.refit(space, &columns[cluster], &old[cluster], center_address(round, cluster));
+        (0..old.len()).map(|cluster| refit(cluster).convert(afresh)).collect()
+    }
+
+    /// For each cluster and axis in turn, how far its center moved in a round, and then how much its width changed.
+    fn moves(&self, round: usize) -> impl Iterator<Item = f64> {
+        let extent =
+            |component: &Component<Number>| [f64::all(&component.center), self.model.widths(component)].concat();
+        let pairs = self.rounds[round].iter().zip(&self.rounds[round - 1]);
+        pairs.flat_map(move |(new, old)| extent(new).into_iter().zip(extent(old)).map(|(new, old)| (new - old).abs()))
+    }
+
+    fn has_settled(&self, round: usize) -> bool {
+        // On an axis where all the points agree, the centers do too, whatever the floats say.
+        self.moves(round)
+            .zip(self.ranges.iter().cycle())
+            .all(|(moved, range)| moved <= TOLERANCE * range || *range == 0.0)
     }
 
     fn last(&self) -> usize {
@@ -226,7 +282,42 @@ impl<M: Model> Soft<M> {
         "membership(P1, 1, after=1)",
         Self::membership,
     )
+    .worked(Self::work_membership)
     .numbered(Numbering::Argument(1));
+
+    fn share_name(&self, point: usize, cluster: usize) -> String {
+        format!("{}({})", numbered(M::SYMBOL, cluster), self.space.data.name(point))
+    }
+
+    /// The working of a point's memberships in these clusters, in an iteration.
+    fn membership_lines(&self, round: usize, point: usize, clusters: &[usize]) -> Vec<String> {
+        let before = self.components(round - 1);
+        let worked: Vec<Component<Worked>> = before.iter().map(|component| component.convert(Worked::of)).collect();
+        let shares = self.model.shares(&self.space, &worked, round, point);
+        let lines = clusters.iter().map(|cluster| shares[*cluster].line(&self.share_name(point, *cluster)));
+        self.model.share_lines(&self.space, before, round, point).into_iter().chain(lines).collect()
+    }
+
+    fn work_membership(call: &Call, at: Address) -> Result<Working> {
+        let run = call.run_of::<Self>()?;
+        let (point, cluster) = (at.place.step, at.subject as usize);
+        Ok(match run.sharing_round(round_asked(call)?) {
+            0 => Working::of([format!("{} is given", run.share_name(point, cluster))]),
+            round => Working::of(run.membership_lines(round, point, &[cluster])),
+        })
+    }
+
+    /// A cluster's parameters after a round: with their working for small data.
+    pub fn refitted(&self, round: usize, cluster: usize) -> Component<Worked> {
+        let round = round.min(self.last());
+        if self.space.len() > POINTS_WORKED || (round == 0 && self.given.is_none()) {
+            return self.components(round)[cluster].convert(Worked::of);
+        }
+        let shares = self.shares::<Number>(round);
+        let column: Vec<Worked> = (0..self.space.len()).map(|point| Worked::of(&shares(point)[cluster])).collect();
+        let old = self.components(round.saturating_sub(1))[cluster].convert(Worked::of);
+        self.model.refit(&self.space, &column, &old, center_address(round, cluster))
+    }
 
     fn membership(call: &Call) -> Result<Reading> {
         let (run, point, round) = (call.run_of::<Self>()?, call.point(0)?, round_asked(call)?);
@@ -251,7 +342,21 @@ impl<M: Model> Centered for Soft<M> {
             let shares = self.shares::<T>(own);
             (0..self.space.len()).map(|point| strongest(&shares(point), own, point, &mut chooser)).collect()
         });
-        Clustering::new(Partition { of, count: self.rounds[0].len() }, cluster_address(round.max(own), 0))
+        let partition = Partition { of, count: self.rounds[0].len() };
+        Clustering { ties: chooser.ties, ..Clustering::new(partition, cluster_address(round.max(own), 0)) }
+    }
+
+    fn center_lines(&self, center: usize, round: usize) -> Vec<String> {
+        center_lines(&self.space, center, &self.refitted(round, center).center)
+    }
+
+    fn grounds(&self, point: usize, round: usize) -> Option<Grounds> {
+        let named = |(cluster, share): (usize, &Number)| Named {
+            name: self.share_name(point, cluster),
+            value: Worked::of(share),
+        };
+        let values = self.shares::<Number>(round)(point).iter().enumerate().map(named).collect();
+        Some(Grounds { values, prefer: Prefer::Most })
     }
 
     fn centers(&self, round: usize) -> Vec<Vec<Number>> {
@@ -299,8 +404,17 @@ impl<M: Model> Run for Soft<M> {
         Pages::Open
     }
 
-    fn ties(&self) -> &[Tie] {
-        &self.ties
+    /// No later step depends on the cluster in which a point has most, so the run keeps no ties.
+    fn tie_at(&self, Place { round, stage, step }: Place) -> Option<Tie> {
+        let mut chooser = self.space.chooser();
+        if stage == ASSIGN {
+            strongest(&self.shares::<Number>(round)(step), round, step, &mut chooser);
+        }
+        chooser.ties.pop()
+    }
+
+    fn ways(&self) -> &'static [Ways] {
+        M::WAYS
     }
 
     fn given_figure(&self) -> Option<Figure> {
@@ -314,15 +428,4 @@ impl<M: Model> Run for Soft<M> {
     fn centered(&self) -> Option<&dyn Centered> {
         Some(self)
     }
-}
-
-/// The given centers or else, if `may_seed` and there is a `k`, those that k-means++ draws with seed 0.
-pub fn starting_centers(space: &Space, settings: &Settings, may_seed: bool) -> Result<Option<Vec<Vec<Number>>>> {
-    if settings.get(&CENTERS).is_some() || !may_seed {
-        return centered::given_centers(space, settings);
-    }
-    let Some(k) = settings.count(&K, 1, space.len().min(centered::CLUSTER_LIMIT))? else { return Ok(None) };
-    let centers = Seeding::spread_out(space, k, 0).centers(space);
-    centered::check_count(centers.len(), settings)?;
-    Ok(Some(centers))
 }

@@ -1,9 +1,9 @@
 //! The steps of a soft method as scenes, and its worksheet.
 
-use super::{Component, Model, Soft, strongest};
+use super::{Model, Soft, strongest};
 use crate::data::Value;
-use crate::method::centered::{ASSIGN, Centered, STOP, UPDATE, center_address, center_lines};
-use crate::number::{Number, Scalar, Worked};
+use crate::method::centered::{ASSIGN, Centered, STOP, UPDATE, center_lines};
+use crate::number::{Number, Scalar};
 use crate::trace::{Cell, END, Grid, Place, Plot, Scene, Table, window};
 use crate::words::{counted, numbered};
 use itertools::Itertools;
@@ -14,11 +14,11 @@ pub fn scene<M: Model>(run: &Soft<M>, Place { round, stage, step }: Place) -> Sc
         (UPDATE, _) => update(run, round, step),
         (STOP, why) => {
             let sentence = match why {
-                _ if round < run.last() => "A center moved by more than 0.000001, so we go on.".into(),
+                _ if round < run.last() => "The clusters are still moving, so we go on.".into(),
                 Some(why) => format!("{why} We stop."),
-                None => "No center moved by more than 0.000001, so the run has converged.".into(),
+                None => "Nothing moved by more than a millionth of the data's range, so the run has converged.".into(),
             };
-            let moved = format!("largest move ≈ {}", run.largest_move(round).number().decimal());
+            let moved = format!("largest move ≈ {}", f64::most(run.moves(round)).number().decimal());
             let fit = run.model.fit_line(&run.space, run.components(round));
             Scene::new(sentence)
                 .working([moved].into_iter().chain(fit))
@@ -38,7 +38,7 @@ pub fn scene<M: Model>(run: &Soft<M>, Place { round, stage, step }: Place) -> Sc
             ))
         }
         _ if run.given.is_some() => Scene::new("We start from the given memberships. They give the first centers.")
-            .working(center_lines(&run.space, 0, &refitted(run, 0, 0).center))
+            .working(run.center_lines(0, 0))
             .table(memberships(run, 0, None))
             .table(parameters(run, 0, None))
             .figure(plot(run, 0, 0, &[])),
@@ -97,15 +97,12 @@ fn share_query<M>(run: &Soft<M>, round: usize, point: usize, cluster: usize) -> 
 }
 
 fn membership<M: Model>(run: &Soft<M>, round: usize, point: usize) -> Scene {
-    let (space, name, before) = (&run.space, run.space.data.name(point), run.components(round - 1));
-    let worked: Vec<Component<Worked>> = before.iter().map(|component| component.convert(Worked::of)).collect();
-    let shares = run.model.shares(space, &worked, point);
-    let largest = (0..shares.len()).max_by(|a, b| shares[*a].float().total_cmp(&shares[*b].float()));
-    let shown = window(shares.len(), largest.as_slice(), 2).into_iter();
-    let lines = shown.clone().map(|cluster| shares[cluster].line(&format!("{}({name})", numbered(M::SYMBOL, cluster))));
-    let scene = Scene::new(M::RECIPES[0]).working(run.model.share_lines(space, before, point)).working(lines);
+    let (name, shares) = (run.space.data.name(point), run.shares::<f64>(round)(point));
+    let largest = (0..shares.len()).max_by(|a, b| shares[*a].total_cmp(&shares[*b]));
+    let shown = window(shares.len(), largest.as_slice(), 2);
+    let scene = Scene::new(M::RECIPES[0]).working(run.membership_lines(round, point, &shown));
     let scene = scene.table(memberships(run, round, Some(point))).figure(plot(run, round - 1, round, &[point]));
-    shown.fold(scene, |scene, cluster| {
+    shown.into_iter().fold(scene, |scene, cluster| {
         scene.ask(
             format!("the membership of {name} in cluster {}", cluster + 1),
             share_query(run, round, point, cluster),
@@ -113,23 +110,8 @@ fn membership<M: Model>(run: &Soft<M>, round: usize, point: usize) -> Scene {
     })
 }
 
-/// A cluster's parameters after a round: with their working for small data.
-fn refitted<M: Model>(run: &Soft<M>, round: usize, cluster: usize) -> Component<Worked> {
-    if run.space.len() > 30 {
-        return run.components(round)[cluster].convert(Worked::of);
-    }
-    let shares = run.shares::<Number>(round);
-    let column = (0..run.space.len()).map(|point| Worked::of(&shares(point)[cluster])).collect_vec();
-    run.model.refit(
-        &run.space,
-        &column,
-        &run.components(round.saturating_sub(1))[cluster].convert(Worked::of),
-        center_address(round, cluster),
-    )
-}
-
 fn update<M: Model>(run: &Soft<M>, round: usize, cluster: usize) -> Scene {
-    let new = refitted(run, round, cluster);
+    let new = run.refitted(round, cluster);
     let others = run.model.parameters(&new).into_iter().filter(|(.., values)| values.len() == 1).collect_vec();
     let scene = Scene::new(M::RECIPES[1])
         .working(center_lines(&run.space, cluster, &new.center))

@@ -34,6 +34,7 @@ pub static METHOD: Method = Method {
             "bic_of([{P1, P2}, {P3, P4}])",
             bic_of,
         )
+        .with_ways(spread::WAYS)
         .explained(scenes::explain)],
         centered::FUNCTIONS,
     ],

@@ -3,7 +3,7 @@
 mod pair;
 mod prepare;
 
-pub use pair::{distance_grid, edit_grid, matrix_step, pair_at, pair_scenes};
+pub use pair::{distance_grid, edit_grid, edit_line, matrix_step, pair_at, pair_scenes};
 pub use prepare::{preparation, preparation_grids, preparation_scene};
 
 use super::{Metric, Space};

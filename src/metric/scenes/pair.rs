@@ -103,10 +103,20 @@ fn side_by_side(space: &Space, a: usize, b: usize) -> Table {
     table
 }
 
+fn prefix(letters: &[char]) -> String {
+    crate::words::clipped(&letters.iter().collect::<String>(), 24)
+}
+
+/// The arithmetic of the edit table's cell for two prefixes, neither of them empty.
+pub fn edit_line(space: &Space, table: &[Vec<Number>], from: &[char], to: &[char]) -> String {
+    let corner: Vec<Vec<Worked>> =
+        table[from.len() - 1..=from.len()].iter().map(|row| Worked::all(&row[to.len() - 1..=to.len()])).collect();
+    cell(&corner, 1, 1, from.last() == to.last(), &space.hand).line(&format!("d({}, {})", prefix(from), prefix(to)))
+}
+
 fn edit_scenes(space: &Space, strings: &[Vec<char>], a: usize, b: usize) -> Vec<Scene> {
     let (from, to) = (&strings[a], &strings[b]);
     let numbers: Vec<Vec<Number>> = edit_table(strings, a, b, &space.hand);
-    let prefix = |letters: &[char]| crate::words::clipped(&letters.iter().collect::<String>(), 24);
     let shown = window(to.len() + 1, &[to.len()], 24);
     let table = |active: usize, entry: &dyn Fn(usize, usize, Cell) -> Cell| {
         let letter = |letters: &[char], at: usize| at.checked_sub(1).map_or('-', |at| letters[at]).to_string();
@@ -120,14 +130,12 @@ fn edit_scenes(space: &Space, strings: &[Vec<char>], a: usize, b: usize) -> Vec<
     let worked_rows = if from.len().max(to.len()) <= EDIT_ROWS_WORKED && !to.is_empty() { from.len() } else { 0 };
     let mut scenes: Vec<Scene> = (1..=worked_rows)
         .map(|row| {
-            let worked: Vec<Vec<Worked>> = numbers.iter().map(|row| Worked::all(row)).collect();
             let name = format!("d({}, {})", prefix(&from[..row]), prefix(to));
-            let last = cell(&worked, row, to.len(), from[row - 1] == to[to.len() - 1], &space.hand);
             Scene::new(format!(
                 "Row {}: each cell is the least of above + 1 (delete), left + 1 (insert) and diagonal + 1 (change; + 0 if the letters match).",
                 from[row - 1]
             ))
-            .working([last.line(&name)])
+            .working([edit_line(space, &numbers, &from[..row], to)])
             .table(table(row, &|i, j, cell| if i > row && j > 0 { Cell::pending() } else { cell.fresh(i == row && j > 0).best(i == row && j == to.len()) }))
             .ask(format!("the last cell of the row, {name}"), edit_query(space, a, b, row, to.len()))
         })

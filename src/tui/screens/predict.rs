@@ -33,7 +33,7 @@ impl Prediction {
         let lines = [self.done.clone(), vec![Line::new(&Query::parse(&ask.query)?, self.field.text())]].concat();
         let mut marking =
             context.wait(|watch| mark(&story.spec, &story.space.hand.clone().watched_by(watch), &lines))?;
-        let (judgement, data) = (marking.lines.remove(self.done.len())?, &story.spec.data);
+        let judgement = marking.lines.remove(self.done.len())?;
         if judgement.verdict == Verdict::Wrong {
             self.feedback = Some((
                 Role::Bad,
@@ -42,10 +42,14 @@ impl Prediction {
             self.field = Field::default();
             return Ok(false);
         }
+        if let Some(doubt) = judgement.doubt() {
+            self.feedback = Some((Role::Notice, doubt));
+            return Ok(false);
+        }
         let said = format!(
             "✓ {}: {}",
             self.field.text().trim(),
-            judgement.explanation(data).into_iter().chain(marking.remarks).collect::<Vec<_>>().join(" ")
+            judgement.explanation().into_iter().chain(marking.remarks).collect::<Vec<_>>().join(" ")
         );
         (self.done, self.field) = (lines, Field::default());
         let is_done = self.done.len() == self.veiled.asks.len();

@@ -1,69 +1,99 @@
 //! Finding a tie branch on which a line is true.
 
+use super::Marking;
 use super::line::Claim;
+use super::trial::Witness;
 use crate::data::{Data, Value};
-use crate::query::{Query, Solver};
+use crate::query::{Outcome, Query, Solver};
+use crate::trace::{Address, Allowance, END, Tie};
 use itertools::Itertools;
 use std::collections::BTreeSet;
 
-const NEIGHBOR_LIMIT: usize = 64;
+const NEIGHBOR_WORK: usize = 300_000;
+const GUIDING_WORK: usize = 300_000;
 
-#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Reach {
     /// Only the choices that the line itself makes.
     OwnChoices,
-    AnyBranch,
+    AnyBranch(Allowance),
 }
 
-/// The solver, or a tie branch of it on which the `earlier` claims stay true, if one bears the claim out.
-/// Clears `all_ties` if it had to leave some branch untried.
-pub(super) fn branch_for(
-    claim: &Claim,
-    solver: Solver,
-    reach: Reach,
-    earlier: &[Claim],
-    all_ties: &mut bool,
-) -> Option<Solver> {
+pub(super) enum Search {
+    Found(Box<Witness>),
+    /// It is complete if no branch was left untried.
+    NotFound {
+        is_complete: bool,
+    },
+}
+
+impl Search {
+    pub fn found(self) -> Option<Witness> {
+        if let Self::Found(witness) = self { Some(*witness) } else { None }
+    }
+
+    fn on(branch: Option<Solver>, claim: &Claim, is_complete: bool) -> Self {
+        let witness = |branch: Solver| {
+            Some(Witness { outcome: branch.evaluate(&claim.query).ok()?, hand: branch.hand().clone() })
+        };
+        branch.and_then(witness).map_or(Self::NotFound { is_complete }, |witness| Self::Found(witness.into()))
+    }
+}
+
+/// Looks for the claim in the solver's run, and then on its tie branches that keep the `earlier` claims true.
+pub(super) fn branch_for(claim: &Claim, solver: &Solver, earlier: &[Claim], reach: &Reach) -> Search {
     let Ok(outcome) = solver.evaluate(&claim.query) else {
         let agrees = |branch: &Solver| earlier.iter().chain([claim]).all(|claim| claim.holds(branch));
-        return neighbors(&solver).filter(|_| reach == Reach::AnyBranch).find(agrees);
+        let may_look = matches!(reach, Reach::AnyBranch(_));
+        return Search::on(neighbors(solver).take_while(|_| may_look).find(agrees), claim, true);
     };
     if claim.fits(solver.data(), &outcome) {
-        return Some(solver);
+        return Search::Found(Witness { hand: solver.hand().clone(), outcome }.into());
     }
-    if outcome.ties().is_empty() {
-        return None;
+    if !outcome.has_other_branches() {
+        return Search::NotFound { is_complete: outcome.knows_its_ties() };
     }
-    let claims = earlier.iter().filter(|earlier| earlier.holds(&solver)).chain([claim]).collect_vec();
+    let claims = earlier.iter().filter(|earlier| earlier.holds(solver)).chain([claim]).collect_vec();
     let agrees = |branch: &Solver| claims.iter().rev().all(|claim| claim.holds(branch));
-    let own_picks = claim.entries(solver.data(), &outcome);
-    let own = Some(solver.branch(own_picks.clone())).filter(agrees);
-    if own.is_some() || reach == Reach::OwnChoices {
-        return own;
+    let (quick, own_picks) = (solver.quickened(), own_picks(claim, solver.data(), &outcome));
+    let own = (!own_picks.is_empty()).then(|| quick.branch(own_picks.clone())).filter(agrees);
+    let (None, Reach::AnyBranch(allowance)) = (&own, reach) else { return Search::on(own, claim, false) };
+    let guided = guided(&quick, claims.iter().map(|claim| &claim.typed), allowance)
+        .map(|guided| guided.branch(own_picks))
+        .filter(agrees);
+    if guided.is_some() {
+        return Search::on(guided, claim, true);
     }
-    if let Some(guided) = guided(&solver, &claims).map(|guided| guided.branch(own_picks)).filter(agrees) {
-        return Some(guided);
-    }
-    let mut walk = solver.walk(&claim.query, &outcome);
-    let first = walk.find(|branch| claim.fits(solver.data(), &branch.outcome));
-    *all_ties &= walk.is_complete;
-    let first = first?.solver;
-    if agrees(&first) {
-        return Some(first);
+    let mut walk = quick.walk(&claim.query, &outcome, allowance.clone());
+    let first = walk.find(|branch| claim.fits(solver.data(), &branch.outcome)).map(|branch| branch.solver);
+    if first.as_ref().is_none_or(agrees) {
+        return Search::on(first, claim, walk.is_complete);
     }
     // The walk merges branches that this line cannot tell apart, though the earlier lines can.
     let all = Query::list(claims.iter().map(|claim| &claim.query));
-    let mut walk = solver.walk(&all, &solver.evaluate(&all).ok()?);
-    let found = walk.find(|branch| agrees(&branch.solver));
-    *all_ties &= walk.is_complete;
-    found.map(|branch| branch.solver)
+    let Ok(outcome) = solver.evaluate(&all) else { return Search::NotFound { is_complete: false } };
+    let mut walk = quick.walk(&all, &outcome, allowance.clone());
+    let found = walk.find(|branch| agrees(&branch.solver)).map(|branch| branch.solver);
+    Search::on(found, claim, walk.is_complete)
+}
+
+/// The line's entries as tie choices. A final answer also speaks for the same choice in the rounds before it.
+fn own_picks(claim: &Claim, data: &Data, outcome: &Outcome) -> Vec<(Address, Value)> {
+    let entries = claim.entries(data, outcome);
+    let pick = |tie: &&Tie| {
+        let is_its_choice = |address: &Address| *address == tie.address || *address == tie.address.in_round(END);
+        entries.iter().find(|(address, _)| is_its_choice(address)).map(|(_, value)| (tie.address, value.clone()))
+    };
+    let of_ties = outcome.ties().iter().filter_map(pick).collect_vec();
+    // Ties that appear only after those choices are settled by the entries too.
+    if of_ties.is_empty() { of_ties } else { [entries, of_ties].concat() }
 }
 
 /// The runs that settle just one tie differently.
 pub(super) fn neighbors(solver: &Solver) -> impl Iterator<Item = Solver> {
     let picks =
         solver.trace.ties().iter().flat_map(|tie| tie.options.iter().map(|option| (tie.address, option.clone())));
-    picks.take(NEIGHBOR_LIMIT).map(|pick| solver.branch([pick]))
+    let allowance = Allowance::new(&solver.hand().watch, NEIGHBOR_WORK);
+    picks.take_while(move |_| !allowance.is_spent()).map(|pick| solver.branch([pick]))
 }
 
 /// The points of a value, after adding those of each set inside it to `groups`.
@@ -74,11 +104,21 @@ fn points_of(data: &Data, value: &Value, groups: &mut Vec<BTreeSet<usize>>) -> B
     points
 }
 
-/// Settles each tie so as to build the clusters that the claims name. It reaches branches too far out to walk to.
-fn guided(solver: &Solver, claims: &[&Claim]) -> Option<Solver> {
+/// Another tie branch that builds the clusters which the page names. A line such as `linkage({A, B}, C)` is true on any
+/// branch, but shows which one the student took.
+pub(super) fn named_by(marking: &Marking, truth: &Solver) -> Option<Solver> {
+    let lines = marking.judged().map(|(_, judgement)| judgement);
+    let values =
+        lines.flat_map(|line| line.own.reads.iter().flat_map(|read| &read.arguments).chain([&line.claim.typed]));
+    let branch = guided(&truth.quickened(), values, &Allowance::new(&truth.hand().watch, GUIDING_WORK))?;
+    (!branch.hand().has_the_picks_of(truth.hand())).then(|| truth.on_branch_of(branch.hand()))
+}
+
+/// Settles each tie so as to build the clusters among these values. It reaches branches too far out to walk to.
+fn guided<'a>(solver: &Solver, values: impl Iterator<Item = &'a Value>, allowance: &Allowance) -> Option<Solver> {
     let (data, mut groups) = (solver.data(), vec![]);
-    for claim in claims.iter().filter(|claim| claim.typed.all_numbers().is_empty()) {
-        points_of(data, &claim.typed, &mut groups);
+    for value in values.filter(|value| value.all_numbers().is_empty()) {
+        points_of(data, value, &mut groups);
     }
     groups.iter().find(|group| group.len() > 1)?;
     let rank = |option: &&Value| {
@@ -95,7 +135,7 @@ fn guided(solver: &Solver, claims: &[&Claim]) -> Option<Solver> {
         )
     };
     let mut branch = solver.clone();
-    for position in 0..4 * data.len() {
+    for position in (0..4 * data.len()).take_while(|_| !allowance.is_spent()) {
         let Some(tie) = branch.trace.story().ok().and(branch.trace.ties().get(position)) else { break };
         let taken = &tie.options[tie.taken];
         let best = [taken].into_iter().chain(&tie.options).min_by_key(rank)?;

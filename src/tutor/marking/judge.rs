@@ -1,306 +1,364 @@
-//! One pass over the lines, in the order of the algorithm.
+//! One pass over the lines, in the order of the algorithm. Each verdict has a function that says whether it fits.
 
-use super::branch::{Reach, branch_for, neighbors};
+use super::branch::{Reach, Search, branch_for};
+use super::cause::Cause;
 use super::line::{Claim, Line, squared};
+use super::miscopy::Miscopy;
 use super::numbering::Renumbering;
+use super::rounding::{self, Habit};
+use super::runs::Runs;
+use super::squares::SquaredTables;
+use super::trial::{Trial, Witness};
 use super::{Judgement, Marking, Verdict};
 use crate::data::Value;
 use crate::fault::Result;
-use crate::method::{Spec, WORKSHEET_LIMIT};
-use crate::query::{Outcome, Query, Solver};
-use crate::trace::{Address, END, Hand, Rounding, Rule};
+use crate::method::Spec;
+use crate::query::{Outcome, Solver};
+use crate::trace::{Address, Allowance, END, Hand, Rule};
 use itertools::Itertools;
-use std::collections::HashMap;
 
-const SQUARES: &str = "Your distance table holds squares. That is right working: squares pick the same nearest center.";
+/// The work that each search may do for one line. See `Watch::spend`.
+const TIE_WORK: usize = 350_000;
+const ROUNDING_WORK: usize = 700_000;
+const CONVENTION_WORK: usize = 200_000;
 
 pub(super) struct Judge<'a> {
     spec: &'a Spec,
-    /// With the student's tie choices only.
-    truth: Solver,
-    /// With the true and the rounded entries too.
-    rounded: Hand,
-    /// With the slips and the choices, but not the numbers written short: a student may go on from more digits.
-    slipped: Hand,
-    /// With every entry.
-    entered: Hand,
-    /// The run of `entered`. It may lack entries that only shorten its own values, until a verdict needs them.
-    student: Solver,
-    /// The true run under each rule that has been tried on this branch.
-    under_rules: Vec<(&'static Rule, Solver)>,
+    renumbering: &'a Renumbering,
+    /// A number that the student is supposed to have copied wrongly.
+    miscopy: Option<&'a Miscopy>,
+    runs: Runs,
+    squares: SquaredTables,
+    habit: Habit,
+    /// The lines so far whose values are true. A tie branch must keep them so.
     true_claims: Vec<Claim>,
-    has_slipped: bool,
+    slips: usize,
+    /// The conventions that the latest such line followed.
     conventions: Vec<&'static Rule>,
-    /// For each round met, whether its distance table is kept squared.
-    squared_rounds: HashMap<usize, bool>,
+}
+
+/// A verdict that fits a line.
+struct Finding {
+    verdict: Verdict,
+    /// The run that gives the student's value, unless it is the true one or there is none.
+    witness: Option<Witness>,
+    causes: Vec<Cause>,
+    /// False for a wrong value if some tie branch could not be followed.
+    all_ties: bool,
+}
+
+impl Finding {
+    fn of(verdict: Verdict) -> Self {
+        Self { verdict, witness: None, causes: vec![], all_ties: true }
+    }
+
+    fn witnessed(verdict: Verdict, witness: Witness) -> Self {
+        Self { witness: Some(witness), ..Self::of(verdict) }
+    }
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(spec: &'a Spec, start: &Hand) -> Result<Self> {
-        let truth = Solver::new(spec, start.clone())?;
-        Ok(Self {
-            spec,
-            student: truth.clone(),
-            truth,
-            rounded: start.clone(),
-            slipped: start.clone(),
-            entered: start.clone(),
-            under_rules: vec![],
+    pub fn new(truth: &'a Solver, renumbering: &'a Renumbering, miscopy: Option<&'a Miscopy>) -> Self {
+        Self {
+            spec: truth.spec(),
+            renumbering,
+            miscopy,
+            runs: Runs::new(truth, miscopy.map(Miscopy::entry)),
+            squares: SquaredTables::default(),
+            habit: Habit::default(),
             true_claims: vec![],
-            has_slipped: false,
+            slips: 0,
             conventions: vec![],
-            squared_rounds: HashMap::new(),
-        })
+        }
     }
 
-    pub fn mark(mut self, lines: &[Line], renumbering: &Renumbering) -> Result<Marking> {
+    pub fn mark(mut self, lines: &[Line]) -> Result<Marking> {
         let mut waiting = (0..lines.len()).collect_vec();
-        let (mut judged, mut is_sorted) = (vec![], false);
+        let mut judged = vec![];
+        let mut is_sorted = false;
         loop {
-            self.truth.hand().watch.check()?;
+            self.runs.truth.hand().watch.check()?;
             // A slip or a tie changes which clusters form, and so where their cells belong.
             if !is_sorted {
                 waiting.sort_by_cached_key(|position| std::cmp::Reverse((self.address(&lines[*position]), *position)));
             }
             let Some(position) = waiting.pop() else { break };
             let later = waiting.iter().rev().map(|position| &lines[*position]);
-            let judgement =
-                self.claim(&lines[position], later, renumbering).and_then(|claim| self.judge(claim, renumbering));
+            let judgement = self.claim(&lines[position], later).and_then(|claim| self.judge(claim));
             is_sorted = judgement.as_ref().is_ok_and(|judgement| judgement.verdict == Verdict::Right);
             judged.push((position, judgement));
         }
-        let order = judged.iter().map(|(position, _)| *position).collect();
-        let lines = judged.into_iter().sorted_by_key(|(position, _)| *position).map(|(_, line)| line).collect();
-        let remarks = self.squared_rounds.values().contains(&true).then(|| SQUARES.into()).into_iter().collect();
-        self.catch_up();
-        Ok(Marking { lines, order, truth: self.truth, student: self.student, remarks })
+        self.runs.catch_up();
+        Ok(Marking {
+            order: judged.iter().map(|(position, _)| *position).collect(),
+            lines: judged.into_iter().sorted_by_key(|(position, _)| *position).map(|(_, line)| line).collect(),
+            remarks: self.squares.remark().into_iter().collect(),
+            truth: self.runs.truth,
+            student: self.runs.student,
+        })
     }
 
-    /// On the student's run; if that has no such value, on the true one or a tie branch of it.
-    fn outcome(&self, query: &Query) -> Result<Outcome> {
-        let on_a_branch = |fault| neighbors(&self.truth).find_map(|branch| branch.evaluate(query).ok()).ok_or(fault);
-        self.student.evaluate(query).or_else(|_| self.truth.evaluate(query)).or_else(on_a_branch)
+    fn judge(&mut self, claim: Claim) -> Result<Judgement> {
+        let finding = match self.right(&claim) {
+            Some(finding) => finding,
+            None => {
+                self.runs.catch_up();
+                self.other_verdict(&claim)
+            }
+        };
+        if let Some(witness) = &finding.witness {
+            self.runs.follow(finding.verdict, witness);
+        }
+        let judgement = self.judgement(&claim, &finding)?;
+        self.remember(claim, &finding, &judgement);
+        Ok(judgement)
+    }
+}
+
+/// The verdicts.
+impl<'a> Judge<'a> {
+    /// The first verdict that fits a value which is not plainly right.
+    fn other_verdict(&self, claim: &Claim) -> Finding {
+        if !self.runs.truth.trace.space.is_exact() {
+            return Finding { all_ties: false, ..Finding::of(Verdict::Wrong) };
+        }
+        let tie = self.tie(claim);
+        let all_ties = !matches!(tie, Search::NotFound { is_complete: false });
+        // What the student wrote is better evidence than a guess at what they did not write, so it comes first.
+        let found = tie
+            .found()
+            .map(|witness| Finding::witnessed(Verdict::Tie, witness))
+            .or_else(|| self.rounding(claim, Self::as_entered))
+            .or_else(|| self.carried(claim, Self::as_entered))
+            .or_else(|| self.miscopied(claim, Self::as_entered))
+            .or_else(|| self.rounding(claim, Self::with_unwritten_rounding))
+            .or_else(|| self.carried(claim, Self::with_unwritten_rounding))
+            .or_else(|| self.miscopied(claim, Self::with_unwritten_rounding))
+            .or_else(|| self.convention(claim));
+        found.unwrap_or(Finding { all_ties, ..Finding::of(Verdict::Wrong) })
     }
 
+    fn right(&self, claim: &Claim) -> Option<Finding> {
+        claim.holds(&self.runs.truth).then(|| Finding::of(Verdict::Right))
+    }
+
+    /// True under another tie choice that keeps the earlier lines true.
+    fn tie(&self, claim: &Claim) -> Search {
+        branch_for(claim, &self.runs.truth, &self.true_claims, &Reach::AnyBranch(self.allowance(TIE_WORK)))
+    }
+
+    /// Follows from values that were written short.
+    fn rounding(&self, claim: &Claim, attempt: Attempt<'a>) -> Option<Finding> {
+        let witness = attempt(self, claim, &self.runs.honest_hands())?;
+        Some(Finding::witnessed(Verdict::Rounding, witness))
+    }
+
+    /// Follows from an earlier slip.
+    fn carried(&self, claim: &Claim, attempt: Attempt<'a>) -> Option<Finding> {
+        if self.slips == 0 {
+            return None;
+        }
+        let witness = attempt(self, claim, &self.runs.carrying_hands())?;
+        Some(Finding::witnessed(Verdict::Carried, witness))
+    }
+
+    /// The first value to show the miscopied number. The later ones are carried from it.
+    fn miscopied(&self, claim: &Claim, attempt: Attempt<'a>) -> Option<Finding> {
+        let miscopy = self.miscopy.filter(|_| self.slips == 0)?;
+        let witness = attempt(self, claim, &self.runs.carrying_hands())?;
+        let causes = vec![miscopy.cause(claim, &witness)];
+        Some(Finding { causes, ..Finding::witnessed(Verdict::Wrong, witness) })
+    }
+
+    /// True under a convention that the problem leaves open, or follows from a line that was.
+    fn convention(&self, claim: &Claim) -> Option<Finding> {
+        let allowance = self.allowance(CONVENTION_WORK);
+        let rules = self.runs.outcome(&claim.query).ok()?.rules();
+        let open = rules.into_iter().filter(|rule| rule.is_open_in(&self.spec.settings));
+        let fitting = |rule: &'static Rule| {
+            let hands = self.runs.entered_then_true_hands().into_iter().map(|hand| hand.following(rule)).collect_vec();
+            let trial = self.trial(claim);
+            let witness = hands.iter().find_map(|hand| trial.bears_out(hand, &Reach::AnyBranch(allowance.clone())));
+            let witness = witness.or_else(|| rounding::close_by(&trial, &hands, self.habit, &allowance))?;
+            Some(Cause::of_rule(rule, claim, &witness))
+        };
+        let causes = open.take_while(|_| !allowance.is_spent()).filter_map(fitting);
+        let causes = Some(causes.unique_by(|cause| cause.rule.id).collect_vec()).filter(|causes| !causes.is_empty());
+        let causes = causes.or_else(|| self.earlier_conventions(claim))?;
+        Some(Finding { causes, ..Finding::of(Verdict::Convention) })
+    }
+
+    fn earlier_conventions(&self, claim: &Claim) -> Option<Vec<Cause>> {
+        if self.conventions.is_empty() {
+            return None;
+        }
+        let hands = self.runs.carrying_hands();
+        let witness = self.as_entered(claim, &hands).or_else(|| self.with_unwritten_rounding(claim, &hands))?;
+        Some(self.conventions.iter().map(|rule| Cause::of_rule(rule, claim, &witness)).collect())
+    }
+}
+
+/// A way to look for a run of one of these hands that gives the student's value.
+type Attempt<'a> = fn(&Judge<'a>, &Claim, &[Hand]) -> Option<Witness>;
+
+/// Trying hands.
+impl Judge<'_> {
+    fn as_entered(&self, claim: &Claim, hands: &[Hand]) -> Option<Witness> {
+        // The true run has been searched already.
+        let mut untried = hands.iter().filter(|hand| !hand.has_the_entries_of(self.runs.truth.hand()));
+        let reach = Reach::AnyBranch(self.allowance(TIE_WORK));
+        untried.find_map(|hand| self.trial(claim).bears_out(hand, &reach))
+    }
+
+    fn with_unwritten_rounding(&self, claim: &Claim, hands: &[Hand]) -> Option<Witness> {
+        rounding::by_any_route(&self.trial(claim), hands, self.habit, &self.allowance(ROUNDING_WORK))
+    }
+
+    fn trial<'t>(&'t self, claim: &'t Claim) -> Trial<'t> {
+        Trial::new(claim, &self.runs.truth, &self.true_claims)
+    }
+
+    /// Each wrong line has used up a whole search, so a page full of them gets less for each.
+    fn allowance(&self, work: usize) -> Allowance {
+        Allowance::new(&self.runs.truth.hand().watch, work / (1 + self.slips / 3))
+    }
+}
+
+/// Reading lines, and keeping what they show.
+impl Judge<'_> {
     fn address(&self, line: &Line) -> Address {
-        self.outcome(&line.query).map_or(Address::new(END, u8::MAX, 0), |outcome| outcome.address())
+        self.runs.outcome(&line.query).map_or(Address::new(END, u8::MAX, 0), |outcome| outcome.address())
     }
 
-    fn read(&self, line: &Line, renumbering: &Renumbering) -> Result<(Claim, Outcome)> {
-        let outcome = self.outcome(&line.query)?;
-        let truth = self.has_slipped.then(|| self.truth.evaluate(&line.query).ok()).flatten();
-        let typed = self.truth.read_for(&line.typed, &[&outcome].into_iter().chain(&truth).collect_vec())?;
-        Ok((renumbering.to_ours(Claim { query: line.query.clone(), typed, is_squared: false }, &outcome), outcome))
+    fn read(&self, line: &Line) -> Result<(Claim, Outcome)> {
+        let truth = &self.runs.truth;
+        let own = self.runs.outcome(&line.query)?;
+        // After a slip, the student's value may have the shape of either run's.
+        let true_outcome = (self.slips > 0).then(|| truth.evaluate(&line.query).ok()).flatten();
+        let outcomes = [&own].into_iter().chain(&true_outcome).collect_vec();
+        let claim = Claim {
+            query: line.query.clone(),
+            typed: truth.read_for(&line.typed, &outcomes)?,
+            false_link: truth.false_link(&line.typed, &own.value),
+            is_squared: false,
+        };
+        Ok((self.renumbering.to_ours(claim, &own), own))
     }
 
     /// Reads a line. The rest of its table, among the later lines, decides whether it is squared.
-    fn claim<'l>(
-        &mut self,
-        line: &'l Line,
-        later: impl Iterator<Item = &'l Line>,
-        renumbering: &Renumbering,
-    ) -> Result<Claim> {
-        let (claim, outcome) = self.read(line, renumbering)?;
-        let table = |outcome: &Outcome| {
-            let read = outcome.call().filter(|read| read.function.only_compared)?;
-            (read.trace.space.metric == crate::metric::Metric::Euclidean).then(|| outcome.address().place.round)
-        };
-        let Some(round) = table(&outcome) else { return Ok(claim) };
-        if !self.squared_rounds.contains_key(&round) {
-            let cells = std::iter::once(line).chain(later).filter_map(|line| self.read(line, renumbering).ok());
-            let cells = cells.take_while(|(_, other)| other.address().place.round == round);
-            let lean = |(claim, _): (Claim, Outcome)| {
-                let holds = |claim: &Claim| claim.holds(&self.student) || claim.holds(&self.truth);
-                let as_square = Claim { is_squared: true, ..claim.clone() };
-                let is_either = claim.typed == squared(&claim.typed);
-                if holds(&claim) { -i32::from(!is_either) } else { holds(&as_square).into() }
-            };
-            let lean: i32 = cells.filter(|(_, other)| table(other).is_some()).map(lean).sum();
-            let as_before = self.squared_rounds.values().contains(&true);
-            self.squared_rounds.insert(round, lean > 0 || (lean == 0 && as_before));
+    fn claim<'l>(&mut self, line: &'l Line, later: impl Iterator<Item = &'l Line>) -> Result<Claim> {
+        let (claim, outcome) = self.read(line)?;
+        let Some(table) = SquaredTables::table_of(&outcome) else { return Ok(claim) };
+        if !self.squares.has_met(table) {
+            let cells = std::iter::once(line).chain(later).filter_map(|line| self.read(line).ok());
+            let lean = SquaredTables::lean(table, cells, &self.runs);
+            self.squares.decide(table, lean);
         }
-        Ok(Claim { is_squared: self.squared_rounds[&round], ..claim })
+        Ok(Claim { is_squared: self.squares.is_squared(table), ..claim })
     }
 
-    fn judge(&mut self, claim: Claim, renumbering: &Renumbering) -> Result<Judgement> {
-        let mut hand = self.entered.clone();
-        let mut all_ties = self.truth.trace.space.is_exact();
-        let (verdict, causes) = self.verdict(&claim, &mut hand, &mut all_ties)?;
-        let own = self.outcome(&claim.query)?;
-        let truth = self.truth.evaluate(&claim.query).unwrap_or_else(|_| own.clone());
+    fn judgement(&self, claim: &Claim, finding: &Finding) -> Result<Judgement> {
         let data = &self.spec.data;
-        let shown = |outcome: &Outcome| {
-            let is_square = claim.is_squared && !data.written_as(&outcome.value, &claim.typed);
-            if is_square { squared(&outcome.value) } else { renumbering.to_theirs(outcome) }
+        let own = self.runs.outcome(&claim.query)?;
+        let truth = self.runs.truth.evaluate(&claim.query).unwrap_or_else(|_| own.clone());
+        let shown = |outcome: &Outcome| match claim.is_squared && !data.written_as(&outcome.value, &claim.typed) {
+            true => squared(&outcome.value),
+            false => self.renumbering.to_theirs(outcome),
         };
-        let follows = (verdict == Verdict::Wrong && self.has_slipped && !data.same(&own.value, &truth.value))
-            .then(|| shown(&own));
+        let has_parted = finding.verdict == Verdict::Wrong && self.slips > 0 && !data.same(&own.value, &truth.value);
         let expected = shown(&truth);
-        let lookalikes = if verdict.is_true() { self.lookalikes(&claim, &truth) } else { vec![] };
-
-        if verdict <= Verdict::Rounding {
-            let on_rounded = if verdict.is_true() { truth.clone() } else { self.on(&self.rounded, &claim, &truth) };
-            self.rounded = std::mem::take(&mut self.rounded).entering(claim.entries(data, &on_rounded));
-        }
-        let entries = claim.entries(data, &own);
-        if verdict >= Verdict::Convention || claim.typed.is_whole() {
-            // Of a list with one slip in it, the other items may only be written short.
-            let exact = own.entries(&own.value);
-            let is_short = |(address, typed): &(Address, Value)| {
-                !typed.is_whole() && exact.iter().any(|(own, value)| own == address && data.written_as(value, typed))
-            };
-            self.slipped = self.slipped.clone().entering(entries.iter().filter(|entry| !is_short(entry)).cloned());
-        }
-        if !entries.is_empty() && self.truth.trace.space.is_exact() {
-            self.entered = std::mem::take(&mut self.entered).entering(entries);
-            if !claim.fits(data, &own) {
-                self.catch_up();
-            }
-        }
-        match verdict {
-            Verdict::Right | Verdict::Tie => self.true_claims.push(claim.clone()),
-            Verdict::Convention => self.conventions.clone_from(&causes),
-            _ => self.has_slipped |= verdict == Verdict::Wrong,
-        }
-        let is_out_of_order =
-            matches!(&expected, Value::List(items) if data.written_as(&Value::Set(items.clone()), &claim.typed));
-        all_ties |= verdict != Verdict::Wrong;
-        let is_contradicted = |rule: &&'static Rule| {
-            let solver = Solver::new(self.spec, self.truth.hand().clone().following(rule));
-            solver.is_ok_and(|solver| self.true_claims.iter().any(|claim| !claim.holds(&solver)))
-        };
-        let may_be_chance = verdict == Verdict::Wrong && causes.iter().all(is_contradicted);
-        let causes = causes.into_iter().sorted_by_cached_key(is_contradicted).collect();
+        let is_reordered = |items: &Vec<Value>| data.written_as(&Value::Set(items.clone()), &claim.typed);
         Ok(Judgement {
-            all_ties,
-            may_be_chance,
-            is_out_of_order,
-            verdict,
+            verdict: if claim.false_link.is_some() { Verdict::Wrong } else { finding.verdict },
+            value_verdict: finding.verdict,
+            follows: has_parted.then(|| shown(&own)),
+            causes: finding.causes.clone(),
+            lookalikes: vec![],
+            all_ties: finding.all_ties,
+            is_one_off: false,
+            is_out_of_order: matches!(&expected, Value::List(items) if is_reordered(items)),
+            typed: self.renumbering.typed_in_theirs(claim, &own),
             expected,
-            follows,
-            causes,
-            lookalikes,
-            claim,
-            address: own.address(),
-            hand,
+            claim: claim.clone(),
+            spec: self.spec.clone(),
+            hand: self.runs.entered.clone(),
+            truth,
+            own,
         })
     }
 
-    fn on(&self, hand: &Hand, claim: &Claim, otherwise: &Outcome) -> Outcome {
-        let outcome = Solver::new(self.spec, hand.clone()).and_then(|solver| solver.evaluate(&claim.query));
-        outcome.unwrap_or_else(|_| otherwise.clone())
+    fn remember(&mut self, claim: Claim, finding: &Finding, judgement: &Judgement) {
+        let honest = finding.witness.as_ref().map_or(&judgement.truth, |witness| &witness.outcome);
+        self.runs.enter(&claim, finding.verdict, honest, &judgement.own);
+        if finding.verdict <= Verdict::Carried {
+            self.habit.learn(&claim.typed, &honest.value);
+        }
+        match finding.verdict {
+            Verdict::Right | Verdict::Tie => self.true_claims.push(claim),
+            Verdict::Rounding | Verdict::Carried => {}
+            Verdict::Convention => self.conventions = finding.causes.iter().map(|cause| cause.rule).collect(),
+            Verdict::Wrong => self.slips += 1,
+        }
     }
+}
 
-    /// Also moves the runs onto any tie branch that the line shows, and `hand` to where its causes fit.
-    fn verdict(
-        &mut self,
-        claim: &Claim,
-        hand: &mut Hand,
-        all_ties: &mut bool,
-    ) -> Result<(Verdict, Vec<&'static Rule>)> {
-        if claim.holds(&self.truth) {
-            return Ok((Verdict::Right, vec![]));
-        }
-        if !self.truth.trace.space.is_exact() {
-            return Ok((Verdict::Wrong, vec![]));
-        }
-        self.catch_up();
-        if let Some(branch) = branch_for(claim, self.truth.clone(), Reach::AnyBranch, &self.true_claims, all_ties) {
-            self.rounded = self.rounded.clone().on_branch_of(branch.hand());
-            self.follow(&branch);
-            (self.truth, self.under_rules) = (branch, vec![]);
-            return Ok((Verdict::Tie, vec![]));
-        }
-        if let Some(branch) = self.with_rounding(claim, &self.rounded) {
-            self.rounded = self.rounded.clone().on_branch_of(branch.hand());
-            self.follow(&branch);
-            return Ok((Verdict::Rounding, vec![]));
-        }
-        let has_left = self.has_slipped || !self.conventions.is_empty();
-        let slipped = self.slipped.clone().on_branch_of(self.student.hand());
-        let carries = |hand: &Hand| self.with_rounding(claim, hand);
-        let carried = [self.student.hand(), &slipped].into_iter().filter(|_| has_left).find_map(carries);
-        if let Some(branch) = carried {
-            self.follow(&branch);
-            let carried = (Verdict::Carried, vec![]);
-            return Ok(if self.has_slipped { carried } else { (Verdict::Convention, self.conventions.clone()) });
-        }
-        let rules = self.outcome(&claim.query)?.rules();
-        let hands = [self.student.hand(), self.truth.hand()];
-        let fitting = |rule: &'static Rule| {
-            let fits = |base: &&Hand| {
-                let following = (*base).clone().following(rule);
-                match rule.is_convention {
-                    true => self.with_rounding(claim, &following).is_some(),
-                    false => self.reaches(claim, following, Reach::OwnChoices).is_some(),
-                }
-            };
-            hands.into_iter().dedup_by(|a, b| a.writes() == b.writes()).find(fits).map(|base| (rule, base))
-        };
-        let (allowed, faulty): (Vec<_>, Vec<_>) =
-            rules.into_iter().filter_map(fitting).partition(|(rule, _)| rule.is_open_in(&self.spec.settings));
-        let (verdict, causes) =
-            if allowed.is_empty() { (Verdict::Wrong, faulty) } else { (Verdict::Convention, allowed) };
-        if let Some((_, base)) = causes.first() {
-            *hand = (*base).clone();
-        }
-        Ok((verdict, causes.into_iter().map(|(rule, _)| rule).unique_by(|rule| rule.id).collect()))
-    }
+#[cfg(test)]
+mod tests {
+    use crate::tutor::marking::tests::{THIRDS, TIED, verdicts};
 
-    fn follow(&mut self, branch: &Solver) {
-        self.entered = self.entered.clone().on_branch_of(branch.hand());
-        self.catch_up();
-    }
-
-    fn catch_up(&mut self) {
-        if !self.student.hand().has_the_entries_of(&self.entered) {
-            self.student = Solver::new(self.spec, self.entered.clone()).unwrap_or_else(|_| self.student.clone());
+    #[test]
+    fn right_is_the_true_value_as_a_student_may_write_it() {
+        for typed in ["28/3", "9.33", "9.3", "93.3*10^-1", "(6+7+15)/3 = 28/3 ≈ 9.33"] {
+            assert_eq!(verdicts(THIRDS, &[&format!("center(2, after=1) = {typed}")]), "right", "{typed}");
         }
     }
 
-    /// Tries a hand as it is, then keeping the values that were not entered to one, two or three places.
-    fn with_rounding(&self, claim: &Claim, hand: &Hand) -> Option<Solver> {
-        let reach = if self.spec.data.len() <= WORKSHEET_LIMIT { Reach::AnyBranch } else { Reach::OwnChoices };
-        self.reaches(claim, hand.clone(), reach).or_else(|| {
-            let outcome = Solver::new(self.spec, hand.clone()).ok()?.evaluate(&claim.query).ok()?;
-            let spared = outcome.entries(&outcome.value).into_iter().map(|(address, _)| address).collect_vec();
-            let ways = itertools::iproduct!([2, 1, 3], [false, true], [spared]);
-            // Last, this value is rounded too: 0.9997 kept to two places is 1.
-            ways.chain([(2, false, vec![])]).find_map(|(places, terms, spared)| {
-                let rounding = hand.clone().rounding(Rounding { places, terms }, spared);
-                self.reaches(claim, rounding, Reach::OwnChoices)
-            })
-        })
+    #[test]
+    fn a_tie_must_agree_with_the_earlier_lines() {
+        assert_eq!(verdicts(TIED, &["clusters(after=2) = {1,2,6} {7,15}", "centers() = [3, 11]"]), "tie right");
+        assert_eq!(verdicts(TIED, &["clusters(after=2) = {1,2,6,7} {15}", "centers() = [3, 11]"]), "right wrong");
     }
 
-    fn reaches(&self, claim: &Claim, hand: Hand, reach: Reach) -> Option<Solver> {
-        let branch =
-            branch_for(claim, Solver::new(self.spec, hand.clone()).ok()?, reach, &self.true_claims, &mut true)?;
-        // Entries make the earlier lines hold on any branch, so a new one must be tried without them.
-        let bare = || Solver::new(self.spec, self.truth.hand().clone().on_branch_of(branch.hand()));
-        let is_legal = branch.hand().has_the_entries_of(&hand)
-            || bare().is_ok_and(|bare| self.true_claims.iter().all(|claim| claim.holds(&bare)));
-        is_legal.then_some(branch)
+    #[test]
+    fn rounding_follows_from_written_or_unwritten_values() {
+        let distance = "distance_to(15, 2, after=1) = 5.70";
+        assert_eq!(verdicts(THIRDS, &["center(2, after=1) = 9.3", distance]), "right rounding");
+        assert_eq!(verdicts(THIRDS, &[distance]), "rounding");
     }
 
-    fn lookalikes(&mut self, claim: &Claim, truth: &Outcome) -> Vec<&'static Rule> {
-        let data = &self.spec.data;
-        let is_shortened = |value: &Value| data.written_as(value, &claim.typed) && !data.same(value, &claim.typed);
-        if !is_shortened(&truth.value) || !self.truth.trace.space.is_exact() {
-            return vec![];
-        }
-        let mut rules = truth.rules();
-        rules.retain(|rule| {
-            let known = |(own, _): &&(&'static Rule, Solver)| std::ptr::eq(*own, *rule);
-            if self.under_rules.iter().find(known).is_none() {
-                let solver = Solver::new(self.spec, self.truth.hand().clone().following(rule));
-                self.under_rules.extend(solver.map(|solver| (*rule, solver)));
-            }
-            let outcome =
-                self.under_rules.iter().find(known).and_then(|(_, solver)| solver.evaluate(&claim.query).ok());
-            !rule.is_convention
-                && outcome.is_some_and(|outcome| claim.fits(data, &outcome) && !data.same(&outcome.value, &truth.value))
-        });
-        rules
+    #[test]
+    fn carried_needs_an_earlier_slip() {
+        let distance = "distance_to(15, 2, after=1) = 3";
+        assert_eq!(verdicts(THIRDS, &["center(2, after=1) = 12", distance]), "wrong carried");
+        assert_eq!(verdicts(THIRDS, &[distance]), "wrong");
+    }
+
+    #[test]
+    fn a_slip_in_a_distance_is_carried_under_any_name() {
+        let named = "method = 'kmeans'; points = { A = [0, 0], B = [2, 3], C = [6, 6] }; centers = ['A', [6, 7]]";
+        let joins = |cluster: usize| format!("cluster_of(B, after=1) = {cluster}");
+        assert_eq!(verdicts(named, &["distance(B, A) = 13", &joins(2)]), "wrong carried");
+        assert_eq!(verdicts(named, &["distance((6, 7), B) = 1", &joins(2)]), "wrong carried");
+    }
+
+    #[test]
+    fn a_convention_stands_only_while_the_problem_leaves_it_open() {
+        let ward = "method = 'agglomerative'; linkage = 'ward'; points = [0, 2, 7]";
+        assert_eq!(verdicts(ward, &["height(2) = 6.93"]), "convention");
+        assert_eq!(verdicts(&format!("{ward}; ward = 'increase'"), &["height(2) = 6.93"]), "wrong");
+    }
+
+    #[test]
+    fn a_false_link_is_wrong_but_its_right_result_is_no_slip_to_carry() {
+        let lines = ["center(2, after=1) = (6+7+16)/2 = 9.33", "distance_to(15, 2, after=1) = 5.67"];
+        assert_eq!(verdicts(THIRDS, &lines), "wrong right");
+    }
+
+    #[test]
+    fn one_slip_in_a_membership_leaves_the_other_free() {
+        let fuzzy = "method = 'fuzzy'; points = [1, 2, 6]; centers = [0, 5]";
+        let slip = "membership(2, 1, after=1) = 0.6";
+        assert_eq!(verdicts(fuzzy, &[slip, "membership(2, 2, after=1) = 0.31"]), "wrong right");
+        assert_eq!(verdicts(fuzzy, &[slip, "membership(2, 2, after=1) = 0.4"]), "wrong carried");
     }
 }

@@ -4,7 +4,7 @@ use crate::data::{Data, Value, best_pairing};
 use crate::fault::Result;
 use crate::method::Numbering;
 use crate::number::Scalar;
-use crate::query::{Outcome, Query, Solver, split_line};
+use crate::query::{FalseLink, Outcome, Query, Solver, split_line};
 use crate::trace::Address;
 
 /// `query = typed`. The value stays text until the query shows what kind to expect.
@@ -32,6 +32,7 @@ pub(super) struct Claim {
     pub typed: Value,
     /// Whether it stands in a table that the student keeps squared.
     pub is_squared: bool,
+    pub false_link: Option<FalseLink>,
 }
 
 pub(super) fn squared(value: &Value) -> Value {

@@ -1,12 +1,23 @@
 //! Marking lines of working, by running the problem again with the student's entries in the hand.
 
 mod branch;
+mod cause;
+mod explanation;
 mod judge;
 mod line;
+mod miscopy;
 mod narrowing;
+mod neighbor;
 mod numbering;
+mod rounding;
 mod routes;
+mod runs;
+mod squares;
+#[cfg(test)]
+mod tests;
+mod trial;
 
+pub use cause::Cause;
 pub use line::Line;
 pub use narrowing::narrowing_blank;
 pub use routes::Route;
@@ -15,15 +26,18 @@ use super::posed::accepted_range;
 use crate::data::{Data, Value};
 use crate::fault::{Result, refuse};
 use crate::method::Spec;
-use crate::query::Solver;
-use crate::trace::{Address, Hand, Rule};
+use crate::query::{Outcome, Solver};
+use crate::trace::{Allowance, Hand, Rule};
 use crate::words::listed;
 use itertools::Itertools;
 use judge::Judge;
 use line::Claim;
+use miscopy::Miscopy;
 use numbering::Renumbering;
 
 const LINE_LIMIT: usize = 2_000;
+/// The work that marking again under numberings that no line votes for may do. See `Watch::spend`.
+const RENUMBERING_WORK: usize = 600_000;
 
 /// The first of these that fits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,18 +68,39 @@ pub struct Judgement {
     pub expected: Value,
     /// What the student's own earlier entries lead to, where that is something else.
     pub follows: Option<Value>,
-    pub causes: Vec<&'static Rule>,
+    /// The mistakes or conventions that give the value, and fit the rest of the page best.
+    pub causes: Vec<Cause>,
     /// Mistakes that give the same digits as the true value.
     pub lookalikes: Vec<&'static Rule>,
     /// False for a wrong value if some tie branch could not be followed.
     pub all_ties: bool,
-    /// Whether the student's right entries show that they did not follow the causes throughout.
-    may_be_chance: bool,
+    /// The verdict on the last value of a chain. A false link makes the line wrong, whatever this is.
+    value_verdict: Verdict,
+    /// Whether the student's true lines show that they did not make this mistake throughout.
+    is_one_off: bool,
     is_out_of_order: bool,
+    /// In the student's numbering.
+    typed: Value,
     claim: Claim,
-    address: Address,
-    /// The hand whose arithmetic the student should have done, or the one on which the causes fit.
+    spec: Spec,
+    /// With the entries before this line.
     hand: Hand,
+    /// The line's outcome on the true run, and on the student's.
+    truth: Outcome,
+    own: Outcome,
+}
+
+impl Judgement {
+    /// The mistake, if the evidence singles one out.
+    pub fn mistake(&self) -> Option<&'static Rule> {
+        // Any mistake that turns a claim round gives the other of its two values, and so does a guess.
+        let is_telling = !matches!(self.typed, Value::Truth(_));
+        self.causes.iter().exactly_one().ok().filter(|_| is_telling).map(|cause| cause.rule)
+    }
+
+    fn data(&self) -> &Data {
+        &self.spec.data
+    }
 }
 
 pub struct Marking {
@@ -82,21 +117,47 @@ pub struct Marking {
 
 /// Marks lines of working. `start` gives the tie branch to assume until they show another.
 pub fn mark(spec: &Spec, start: &Hand, lines: &[Line]) -> Result<Marking> {
+    mark_against(&Solver::new(spec, start.clone())?, lines)
+}
+
+/// As `mark`, where the true run is at hand.
+pub fn mark_against(truth: &Solver, lines: &[Line]) -> Result<Marking> {
     if lines.len() > LINE_LIMIT {
         refuse!("there are {} lines of working", lines.len(); "check at most {LINE_LIMIT} at a time");
     }
-    let mut marking = Judge::new(spec, start)?.mark(lines, &Renumbering::default())?;
-    let mut is_renumbered = false;
-    for (renumbering, is_voted) in Renumbering::candidates(&marking) {
-        let other = Judge::new(spec, start)?.mark(lines, &renumbering)?;
-        if other.badness().0 < marking.badness().0 || (is_voted && other.badness() < marking.badness()) {
-            (marking, is_renumbered) = (other, true);
-        }
+    let (mut marking, renumbering) = in_the_best_numbering(truth, lines)?;
+    // Several wrong lines may be one slip, on another tie branch or in copying the question.
+    if marking.faults() > 1
+        && let Some(branch) = branch::named_by(&marking, truth)
+    {
+        marking = marking.or_better(Judge::new(&branch, &renumbering, None).mark(lines)?);
     }
-    marking.remarks.extend(is_renumbered.then(|| "You number the clusters differently from us, which is fine.".into()));
-    marking.rank_causes();
+    if let Some(miscopy) = Miscopy::that_fits(&marking) {
+        marking = marking.or_better(Judge::new(truth, &renumbering, Some(&miscopy)).mark(lines)?);
+    }
+    cause::diagnose(&mut marking);
+    if !renumbering.is_ours() {
+        marking.remarks.push("You number the clusters differently from us, which is fine.".into());
+    }
     marking.remarks.extend(marking.range_remark());
     Ok(marking)
+}
+
+fn in_the_best_numbering(truth: &Solver, lines: &[Line]) -> Result<(Marking, Renumbering)> {
+    let mut numbering = Renumbering::default();
+    let mut best = Judge::new(truth, &numbering, None).mark(lines)?;
+    let allowance = Allowance::new(&truth.hand().watch, RENUMBERING_WORK);
+    for (candidate, is_voted) in Renumbering::candidates(&best) {
+        if !is_voted && allowance.is_spent() {
+            break;
+        }
+        let other = Judge::new(truth, &candidate, None).mark(lines)?;
+        let is_as_good = other.faults() == best.faults();
+        if other.faults() < best.faults() || (is_voted && is_as_good && other.untrue() < best.untrue()) {
+            (best, numbering) = (other, candidate);
+        }
+    }
+    Ok((best, numbering))
 }
 
 impl Marking {
@@ -119,17 +180,22 @@ impl Marking {
         listed(verdicts.map(|(count, verdict)| format!("{count} {}", verdict.name())))
     }
 
-    fn badness(&self) -> (usize, usize) {
-        let unread = self.lines.len() - self.judged().count();
-        (unread + self.count(|verdict| verdict == Verdict::Wrong), self.count(|verdict| !verdict.is_true()))
+    /// The first line whose digits are too few to tell a right value from a known mistake.
+    pub fn first_doubt(&self) -> Option<(usize, &Judgement)> {
+        self.judged().find(|(_, judgement)| !judgement.lookalikes.is_empty())
     }
 
-    /// Puts first the cause that explains most lines.
-    fn rank_causes(&mut self) {
-        let counts = self.judged().flat_map(|(_, judgement)| &judgement.causes).map(|rule| rule.id).counts();
-        for judgement in self.lines.iter_mut().flatten() {
-            judgement.causes.sort_by_key(|rule| std::cmp::Reverse(counts[rule.id]));
-        }
+    /// How many lines are wrong or cannot be read.
+    fn faults(&self) -> usize {
+        self.lines.len() - self.count(|verdict| verdict != Verdict::Wrong)
+    }
+
+    fn or_better(self, other: Self) -> Self {
+        if other.faults() < self.faults() { other } else { self }
+    }
+
+    fn untrue(&self) -> usize {
+        self.count(|verdict| !verdict.is_true())
     }
 
     fn range_remark(&self) -> Option<String> {
@@ -144,59 +210,5 @@ impl Marking {
         let fate = if (&low..=&high).contains(&typed) { "still pass" } else { "lose the marks" };
         let (low, high, typed) = (low.fixed(2), high.fixed(2), typed.brief());
         Some(format!("An exam that asks for two decimals accepts {low} to {high}, so your {typed} would {fate}."))
-    }
-}
-
-impl Judgement {
-    /// What the verdict means for this line, with its causes.
-    pub fn explanation(&self, data: &Data) -> Vec<String> {
-        let expected = data.show(&self.expected);
-        let verdict = match (self.verdict, &self.follows) {
-            (Verdict::Right, _) => "Right.".into(),
-            (Verdict::Tie, _) => "Right: there is a tie, and you took another legal choice.".into(),
-            (Verdict::Rounding, _) => format!("Right method, but rounded early. Unrounded, it is {expected}."),
-            (Verdict::Carried, _) => format!("Right method, carried from the earlier slip. Without it: {expected}."),
-            (Verdict::Convention, _) => format!("Right under another book's convention. Ours gives {expected}."),
-            (Verdict::Wrong, None) => format!("It should be {expected}."),
-            (Verdict::Wrong, Some(follows)) => {
-                format!("Your earlier entries lead to {}. The true value is {expected}.", data.show(follows))
-            }
-        };
-        std::iter::once(verdict).chain(self.diagnosis()).collect()
-    }
-
-    /// The rules that fit, or the lack of any.
-    pub fn diagnosis(&self) -> Vec<String> {
-        let deeds = |rules: &[&Rule]| rules.iter().map(|rule| rule.deed).join(", or if you ");
-        match (self.causes.first(), self.verdict) {
-            (Some(first), _) => {
-                let doubt =
-                    if self.may_be_chance { " Your earlier entries avoid that, so it may be chance." } else { "" };
-                vec![format!("This is what you get if you {}. {}{doubt}", deeds(&self.causes), first.ours)]
-            }
-            (None, Verdict::Wrong) if !self.all_ties => {
-                vec!["Not every tie could be followed here, so yours may be another legal choice.".into()]
-            }
-            (None, Verdict::Wrong) if self.is_out_of_order => {
-                vec!["These are the right items, but in another order.".into()]
-            }
-            (None, Verdict::Wrong) => vec!["No known mistake gives your value, so check the arithmetic.".into()],
-            _ if self.lookalikes.is_empty() => vec![],
-            _ => vec![format!("Type more digits to be sure: you get the same if you {}.", deeds(&self.lookalikes))],
-        }
-    }
-
-    /// The verdict on an answer that a book prints.
-    pub fn on_a_book(&self, data: &Data) -> Vec<String> {
-        let expected = data.show(&self.expected);
-        let verdict = match self.verdict {
-            Verdict::Right => "The book is right.".into(),
-            Verdict::Tie => "The book is right, on another legal choice at a tie.".into(),
-            Verdict::Rounding => format!("The book rounded early. Unrounded, it is {expected}."),
-            Verdict::Carried => format!("The book carries an earlier error. It should be {expected}."),
-            Verdict::Convention => format!("The book follows another convention. Ours gives {expected}."),
-            Verdict::Wrong => format!("The book is wrong for the problem as entered. It should be {expected}."),
-        };
-        std::iter::once(verdict).chain(self.diagnosis().into_iter().filter(|_| !self.causes.is_empty())).collect()
     }
 }

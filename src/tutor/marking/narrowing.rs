@@ -1,23 +1,60 @@
 //! Which empty cell to ask for next, when the first wrong entry may only inherit a slip.
 
-use super::Marking;
+use super::{Judgement, Marking};
 use crate::data::Value;
 use crate::method::Numbering;
 use crate::number::{Number, Scalar};
 use crate::query::{Outcome, Query, Solver};
+use crate::trace::MISCOPIED_NUMBER;
 use itertools::Itertools;
 
 /// Only this many of the cells nearest to the wrong entry are suspected.
 const SUSPECT_LIMIT: usize = 150;
 
-/// The position in `empty` of the cell that most evenly splits the places where the slip could be.
+/// A cell whose value would tell the causes of a slip apart.
+pub struct TellingCell {
+    pub position: usize,
+    /// What it holds under each cause.
+    pub values: Vec<Value>,
+}
+
+impl Judgement {
+    /// Where several causes fit, the earliest of the cells on which they differ most.
+    pub fn telling_cell(&self, cells: &[Query]) -> Option<TellingCell> {
+        if self.causes.len() < 2 {
+            return None;
+        }
+        let runs = self.causes.iter().map(|cause| Solver::as_by_hand(&self.spec, cause.hand.clone()).ok());
+        let runs: Vec<Solver> = runs.collect::<Option<_>>()?;
+        let cell = |(position, query): (usize, &Query)| {
+            let outcomes: Vec<Outcome> = runs.iter().map(|run| run.evaluate(query).ok()).collect::<Option<_>>()?;
+            let is_earlier = outcomes[0].address() < self.own.address();
+            is_earlier.then(|| TellingCell { position, values: outcomes.into_iter().map(|own| own.value).collect() })
+        };
+        let pairs_told_apart = |cell: &TellingCell| {
+            cell.values.iter().array_combinations().filter(|[a, b]| !self.data().same(a, b)).count()
+        };
+        let cells = cells.iter().enumerate().take(4 * SUSPECT_LIMIT).filter_map(cell);
+        cells.filter(|cell| pairs_told_apart(cell) > 0).min_by_key(|cell| std::cmp::Reverse(pairs_told_apart(cell)))
+    }
+}
+
+/// The position in `empty` of the cell that tells the slip's causes apart, or else most evenly splits the places where
+/// the slip could be.
 /// `None` once the slip can be nowhere but in the first wrong entry itself.
 pub fn narrowing_blank(marking: &Marking, empty: &[Query]) -> Option<usize> {
     let (truth, (_, slip)) = (&marking.truth, marking.first_slip()?);
+    // A false link or a miscopied number is the slip itself.
+    if slip.claim.false_link.is_some() || slip.mistake().is_some_and(|rule| std::ptr::eq(rule, &MISCOPIED_NUMBER)) {
+        return None;
+    }
+    if let Some(telling) = slip.telling_cell(empty) {
+        return Some(telling.position);
+    }
     let earlier = marking.judged().map(|(_, judgement)| judgement).take_while(|own| !std::ptr::eq(*own, slip));
     let earlier = earlier.filter(|judgement| judgement.verdict.is_true()).collect_vec();
     let read = |(position, query): (usize, &Query)| Some((position, truth.evaluate(query).ok()?));
-    let cells = empty.iter().enumerate().filter_map(read).filter(|(_, cell)| cell.address() < slip.address);
+    let cells = empty.iter().enumerate().filter_map(read).filter(|(_, cell)| cell.address() < slip.own.address());
     let cells = cells.sorted_by_key(|(_, cell)| cell.address()).tail(SUSPECT_LIMIT).collect_vec();
     let wanted = truth.evaluate(&slip.claim.query).ok()?.value;
 
@@ -29,7 +66,7 @@ pub fn narrowing_blank(marking: &Marking, empty: &[Query]) -> Option<usize> {
         let slips = possible_slips(cell);
         if slips.is_empty() {
             // A choice that we cannot vary, such as a merge: suspect it unless a later entry was right.
-            let is_cleared = earlier.last().is_some_and(|judgement| judgement.address > cell.address());
+            let is_cleared = earlier.last().is_some_and(|judgement| judgement.own.address() > cell.address());
             let is_choice = !cell.entries(&cell.value).is_empty();
             return (is_choice && !is_cleared).then(|| (false, (0..cells.len()).map(|other| other >= own).collect()));
         }

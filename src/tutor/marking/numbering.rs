@@ -29,10 +29,14 @@ fn position(number: &Value) -> Option<usize> {
 }
 
 impl Renumbering {
+    pub fn is_ours(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Numberings other than ours that are worth marking again under, each with whether the lines vote for it.
     pub fn candidates(marking: &Marking) -> Vec<(Self, bool)> {
         let (mut rounds, mut all) = (vec![], vec![]);
-        for (_, judgement) in marking.judged().filter(|_| marking.badness().1 > 0) {
+        for (_, judgement) in marking.judged().filter(|_| marking.untrue() > 0) {
             let outcome = marking.truth.evaluate(&judgement.claim.query).ok();
             let Some(outcome) = outcome.filter(|outcome| outcome.numbering() != Numbering::Nowhere) else { continue };
             rounds.push(round(&outcome));
@@ -66,7 +70,7 @@ impl Renumbering {
             .copied()
             .permutations(size)
             .skip(1)
-            .take_while(|_| size <= CLUSTERS_PERMUTED && marking.badness().0 > 0);
+            .take_while(|_| size <= CLUSTERS_PERMUTED && marking.faults() > 0);
         let others = others.filter(|numbering| support(&all, numbering) >= support(&all, &same));
         voted.into_iter().chain(others.map(|numbering| (each_round(&|_| numbering.clone()), false))).collect()
     }
@@ -88,14 +92,24 @@ impl Renumbering {
     }
 
     pub fn to_theirs(&self, outcome: &Outcome) -> Value {
+        self.renumbered(&outcome.value, outcome)
+    }
+
+    /// The value as the student typed it.
+    pub fn typed_in_theirs(&self, claim: &Claim, outcome: &Outcome) -> Value {
+        self.renumbered(&claim.typed, outcome)
+    }
+
+    /// One of an outcome's possible values, in their numbering.
+    fn renumbered(&self, value: &Value, outcome: &Outcome) -> Value {
         let numbering = self.0.get(&round(outcome)).map_or(&[][..], Vec::as_slice);
-        let theirs = numbering.iter().position(|ours| Some(*ours) == position(&outcome.value));
-        match (outcome.numbering(), &outcome.value, theirs) {
+        let theirs = numbering.iter().position(|ours| Some(*ours) == position(value));
+        match (outcome.numbering(), value, theirs) {
             (Numbering::Result, _, Some(theirs)) => Value::count(theirs + 1),
             (Numbering::List, Value::List(items), _) if items.len() == numbering.len() => {
                 Value::List(numbering.iter().map(|ours| items[*ours].clone()).collect())
             }
-            _ => outcome.value.clone(),
+            _ => value.clone(),
         }
     }
 }

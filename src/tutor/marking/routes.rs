@@ -1,48 +1,64 @@
-//! The right arithmetic for a line, beside the arithmetic of the mistake that fits it.
+//! The right arithmetic for a line's own cell, beside the arithmetic of the mistake that fits it.
 
-use super::Judgement;
-use crate::fault::Result;
-use crate::method::{Spec, Story};
+use super::{Judgement, Verdict};
+use crate::data::Value;
+use crate::method::Working;
 use crate::query::{Outcome, Solver};
-use crate::trace::Hand;
+use crate::trace::Address;
+use itertools::Itertools;
 
-const LINES_SHOWN: usize = 6;
-const STEPS_COMPARED: usize = 3_000;
+const LINES_SHOWN: usize = 5;
 
 #[derive(Clone, Debug)]
 pub struct Route {
     pub title: String,
+    /// The last gives the value that the route arrives at.
     pub lines: Vec<String>,
 }
 
 impl Judgement {
-    fn outcome(&self, spec: &Spec, hand: Hand) -> Result<Outcome> {
-        Solver::new(spec, hand)?.evaluate(&self.claim.query)
+    /// The outcome that the student should have reached, given their earlier entries.
+    fn due(&self) -> &Outcome {
+        if self.follows.is_some() { &self.own } else { &self.truth }
     }
 
-    /// The right route, then the student's if a rule explains it. They start where they part.
-    pub fn routes(&self, spec: &Spec) -> Vec<Route> {
-        let walked = |hand: Hand| {
-            let outcome = self.outcome(spec, hand).ok()?;
-            outcome.working().ok().map(|(story, step)| (outcome, story, step))
+    /// The first entry of the line that is not as due. Only a list has several.
+    fn entry_at_fault(&self) -> Option<Address> {
+        let (data, due) = (self.data(), self.due());
+        let ours = due.entries(&due.value);
+        let is_due = |(address, typed): &(Address, Value)| {
+            ours.iter().any(|(own, value)| own == address && data.written_as(value, typed))
         };
-        let Some(ours) = walked(self.hand.clone()).filter(|_| !self.is_out_of_order) else { return vec![] };
-        let theirs = self.causes.first().and_then(|rule| walked(self.hand.clone().following(rule)));
-        let parting = theirs.as_ref().and_then(|theirs| ours.1.first_difference(&theirs.1, ours.2.min(STEPS_COMPARED)));
-        let route = |title: &str, (outcome, story, step): &(Outcome, Story, usize)| {
-            let shown = parting.map_or_else(|| story.deciding_steps(*step), |parting| parting..=parting);
-            let lines = shown.clone().flat_map(|step| {
-                let scene = story.scene(step);
-                if scene.working.is_empty() { vec![scene.sentence] } else { scene.working }
-            });
-            let mut lines: Vec<String> = itertools::Itertools::tail(lines, LINES_SHOWN).collect();
-            let result = spec.data.show(&outcome.value);
-            if theirs.is_some() && !lines.last().is_some_and(|line| line.ends_with(&format!(" {result}"))) {
-                lines.push(format!("→ {result}"));
-            }
-            Route { title: format!("{title} ({})", story.heading(*shown.end())), lines }
+        let entries = self.claim.entries(data, due);
+        entries.iter().find(|entry| ours.len() > 1 && !is_due(entry)).map(|(address, _)| *address)
+    }
+
+    pub(super) fn due_working(&self) -> Working {
+        self.due().arithmetic(self.entry_at_fault())
+    }
+
+    /// The right route, then the student's if one cause explains it.
+    pub fn routes(&self) -> Vec<Route> {
+        if self.is_out_of_order {
+            return vec![];
+        }
+        let title = match self.value_verdict {
+            Verdict::Convention => "Our route",
+            _ if self.follows.is_some() => "Right route from your entries",
+            _ => "Right route",
         };
-        let name = if self.causes.first().is_some_and(|rule| rule.is_convention) { "Our route" } else { "Right route" };
-        std::iter::once(route(name, &ours)).chain(theirs.as_ref().map(|theirs| route("Your route", theirs))).collect()
+        let right = self.route(title, self.due_working(), self.follows.as_ref().unwrap_or(&self.expected));
+        std::iter::once(right).chain(self.student_route()).collect()
+    }
+
+    fn student_route(&self) -> Option<Route> {
+        let [cause] = self.causes.as_slice() else { return None };
+        let outcome = Solver::as_by_hand(&self.spec, cause.hand.clone()).ok()?.evaluate(&cause.query).ok()?;
+        Some(self.route("Your route", outcome.arithmetic(self.entry_at_fault()), &self.typed))
+    }
+
+    fn route(&self, title: &str, working: Working, value: &Value) -> Route {
+        let arrival = format!("→ {}", self.data().show(value));
+        Route { title: title.into(), lines: working.lines.into_iter().tail(LINES_SHOWN).chain([arrival]).collect() }
     }
 }

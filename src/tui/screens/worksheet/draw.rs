@@ -1,7 +1,7 @@
 //! Drawing the worksheet: its tabs, its grids, and the panel for the cell in hand.
 
 use super::Sheet;
-use super::verdicts::look;
+use super::verdicts::{look, look_of};
 use crate::paint::{Role, TableView, clip, width};
 use crate::trace::{Cell, Grid, Table};
 use crate::tui::widgets::{Field, Page, Scroll, Stage, View, table_size};
@@ -53,7 +53,7 @@ impl Sheet {
                 let (text, role) = match entry {
                     None => (if query.is_some() { "___" } else { "" }.into(), Role::Faint),
                     Some((typed, Ok(judgement))) if self.is_marked => {
-                        (format!("{}{}", clip(typed, 30), look(judgement.verdict).0), look(judgement.verdict).1)
+                        (format!("{}{}", clip(typed, 30), look_of(judgement).0), look_of(judgement).1)
                     }
                     Some((typed, Ok(_))) => (clip(typed, 30), Role::Text),
                     Some((typed, Err(_))) => (format!("{}?", clip(typed, 30)), Role::Bad),
@@ -151,9 +151,8 @@ impl Sheet {
                     &format!("{} is wrong, but the slip may be earlier. What do you have for this cell? If you have no such values, press Ctrl-N.", slip.label),
                     Role::Notice,
                 );
-                marking.first_slip().iter().filter(|(_, slip)| !slip.causes.is_empty()).for_each(|(_, slip)| {
-                    page.text(&slip.diagnosis().join(" ").replace("This is", "The wrong value is"), Role::Text)
-                });
+                let causes = marking.first_slip().and_then(|(_, slip)| slip.fitting_causes("You get the wrong value"));
+                page.text(&causes.unwrap_or_default(), Role::Text);
             }
             (_, Some(explained)) => explained.draw(&mut page),
             _ => {
@@ -173,7 +172,12 @@ impl Sheet {
             }
         }
         if self.is_marked && self.draft.is_none() && marking.count(|verdict| verdict == Verdict::Wrong) == 0 {
-            page.text(if marking.judged().next().is_some() { "No slip in what you entered." } else { "" }, Role::Good);
+            match self.sheet.first_doubt() {
+                Some(doubted) if doubted == *blank => {}
+                Some(doubted) => page.text(&format!("{} needs one more digit.", doubted.label), Role::Notice),
+                None if marking.judged().next().is_some() => page.text("No slip in what you entered.", Role::Good),
+                None => {}
+            }
             marking.remarks.iter().for_each(|remark| page.text(remark, Role::Text));
         }
         page

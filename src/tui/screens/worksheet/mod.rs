@@ -96,7 +96,8 @@ impl Sheet {
         let (sheet, skipped) = (&mut self.sheet, &self.skipped);
         let asked = context.wait(|_| sheet.narrow(skipped))?;
         self.asked = asked.as_ref().map(|blank| blank.query.clone());
-        self.go(&asked.or_else(|| self.sheet.first_slip()).unwrap_or(self.blank().clone()));
+        let wanted = asked.or_else(|| self.sheet.first_slip()).or_else(|| self.sheet.first_doubt());
+        self.go(&wanted.unwrap_or(self.blank().clone()));
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use crate::paint::Role;
 use crate::tui::screens::reader::Reader;
 use crate::tui::widgets::Page;
-use crate::tutor::{Blank, Route, Verdict, Worksheet};
+use crate::tutor::{Blank, Judgement, Route, Verdict, Worksheet};
 use crate::words::capitalized;
 
 pub fn look(verdict: Verdict) -> (&'static str, Role) {
@@ -17,6 +17,11 @@ pub fn look(verdict: Verdict) -> (&'static str, Role) {
     ][verdict as usize]
 }
 
+/// A value that could also come from a mistake gets no tick yet.
+pub fn look_of(judgement: &Judgement) -> (&'static str, Role) {
+    if judgement.lookalikes.is_empty() { look(judgement.verdict) } else { ("?", Role::Notice) }
+}
+
 /// One cell's verdict, worked out once so that drawing stays quick.
 #[derive(Clone)]
 pub struct Explained {
@@ -28,17 +33,16 @@ pub struct Explained {
 impl Explained {
     /// `None` for an empty cell.
     pub fn of(sheet: &Worksheet, blank: &Blank) -> Option<Self> {
-        let (spec, is_book) = (sheet.marking().truth.spec(), sheet.pages[blank.page].is_book);
+        let is_book = sheet.pages[blank.page].is_book;
         Some(match sheet.entry(blank.page, &blank.query)?.1 {
             Err(fault) => {
                 Self { lead: ("? ".into(), Role::Bad), text: capitalized(&fault.to_string()), routes: vec![] }
             }
             Ok(judgement) => {
-                let (sign, role) = look(judgement.verdict);
+                let (sign, role) = look_of(judgement);
                 let is_first = sheet.first_slip().is_some_and(|first| first == *blank);
-                let sentences =
-                    if is_book { judgement.on_a_book(&spec.data) } else { judgement.explanation(&spec.data) };
-                let routes = if judgement.verdict >= Verdict::Convention { judgement.routes(spec) } else { vec![] };
+                let sentences = if is_book { judgement.on_a_book() } else { judgement.explanation() };
+                let routes = if judgement.verdict >= Verdict::Convention { judgement.routes() } else { vec![] };
                 Self {
                     lead: (format!("{sign} {}", if is_first { "First slip. " } else { "" }), role),
                     text: sentences.join(" "),
