@@ -149,10 +149,10 @@ fn conclusion(problem: &Problem, given: &[Given], marking: &Marking) -> Vec<Bloc
     for route in slip.routes() {
         blocks.extend([Block::Text(route.title), Block::Working(route.lines)]);
     }
-    let mut worked = problem.clone();
-    (worked.working, worked.book) = (given.iter().map(|given| given.text.clone()).collect(), vec![]);
+    let lines: Vec<String> = given.iter().map(|given| given.text.clone()).collect();
     if problem.spec.data.len() <= WORKSHEET_LIMIT
-        && let Ok(Some(blank)) = Worksheet::new(Arc::new(worked)).and_then(|mut sheet| sheet.narrow(&[]))
+        && let Ok(Some(blank)) = Worksheet::marked(Arc::new(problem.clone()), &lines, marking.clone())
+            .and_then(|mut sheet| sheet.narrow(&[]))
     {
         let reason = if slip.causes.len() > 1 {
             "To tell which mistake it was"

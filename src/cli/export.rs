@@ -1,9 +1,11 @@
 //! `export`: a handout or a question bank.
 
-use super::{Status, console, option, source, text, texts};
-use crate::export::{Block, Edition, handout, html, markdown, moodle, revision_sheet};
+use super::{Status, console, option, output, source, text, texts};
+use crate::export::{
+    Block, Edition, HTML_OPENING, MARKDOWN_OPENING, MOODLE_OPENING, handout, html, markdown, moodle, revision_sheet,
+};
 use crate::fault::{Result, refuse};
-use crate::problem::{ProblemSet, is_table, save_text};
+use crate::problem::ProblemSet;
 use crate::store::{Store, default_path};
 use crate::tutor::variant;
 use clap::{ArgMatches, Command, value_parser};
@@ -16,6 +18,7 @@ pub fn command() -> Command {
         .arg(source::sets().help("Files, folders, built-in units or problems [default: the built-in course]"))
         .arg(option("to", "FORMAT", "The format").value_parser(["html", "markdown", "moodle"]).required(true))
         .arg(option("out", "FILE", "Where to write it [default: standard output]"))
+        .arg(output::force_switch().requires("out"))
         .arg(
             option("as", "EDITION", "A question paper, its key, worked solutions, or formulas with your own mistakes")
                 .value_parser(["paper", "key", "solutions", "revision"])
@@ -34,14 +37,6 @@ pub fn command() -> Command {
 pub fn run(matches: &ArgMatches) -> Result<Status> {
     let sets = source::all_sets(&texts(matches, "sets"))?;
     let out = text(matches, "out").map(Path::new);
-    let is_out = |path: &Path| {
-        out.is_some_and(|out| out.canonicalize().is_ok_and(|out| path.canonicalize().is_ok_and(|path| path == out)))
-    };
-    if sets.iter().filter_map(|set| set.path.as_deref()).any(is_out)
-        || out.is_some_and(|out| is_table(out) && out.is_file())
-    {
-        refuse!("--out would replace a problem set or a table"; "choose another name");
-    }
     if text(matches, "to") == Some("moodle") && text(matches, "as") != Some("solutions") {
         refuse!("a Moodle bank always holds its keys and solutions"; "leave out --as");
     }
@@ -56,7 +51,12 @@ pub fn run(matches: &ArgMatches) -> Result<Status> {
             _ => document(matches, &versions).map(|blocks| html(&blocks)),
         }
     })?;
-    out.map_or_else(|| console::write(&written), |out| save_text(out, &written))?;
+    let opening = match text(matches, "to") {
+        Some("moodle") => MOODLE_OPENING,
+        Some("markdown") => MARKDOWN_OPENING,
+        _ => HTML_OPENING,
+    };
+    out.map_or_else(|| console::write(&written), |out| output::save_output(matches, out, &written, opening))?;
     Ok(Status::Fine)
 }
 

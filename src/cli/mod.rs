@@ -8,6 +8,7 @@ mod export;
 mod generate;
 mod lint;
 mod list;
+mod output;
 mod progress;
 mod screens;
 mod solve;

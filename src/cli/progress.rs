@@ -1,9 +1,9 @@
 //! `progress`: showing, exporting and resetting it.
 
-use super::{Status, console, json_switch, option, switch, text};
+use super::{Status, console, json_switch, option, output, switch, text};
 use crate::export::{self, Block};
 use crate::fault::{Fault, Result, refuse};
-use crate::problem::{course, save_text};
+use crate::problem::course;
 use crate::store::{Store, Summary, default_path};
 use crate::tutor::Skill;
 use clap::{ArgMatches, Command};
@@ -15,6 +15,7 @@ pub fn command() -> Command {
     Command::new("progress")
         .about("Show, export or reset your progress")
         .arg(option("export", "FILE", "Write every answer to a CSV file"))
+        .arg(output::force_switch().requires("export"))
         .arg(option("exam-date", "DATE", "Set the exam date, as in 2027-02-14, or none; no review falls after it"))
         .arg(switch("reset", "Forget every answer, after confirming"))
         .arg(switch("yes", "Reset without asking").requires("reset"))
@@ -28,10 +29,8 @@ pub fn run(matches: &ArgMatches) -> Result<Status> {
         store.set_exam_date(date)?;
     }
     if let Some(file) = text(matches, "export").map(Path::new) {
-        if file.canonicalize().ok() == path.canonicalize().ok() {
-            refuse!("that is the progress file itself"; "choose another name");
-        }
-        save_text(file, &spreadsheet(&store).map_err(|error| Fault::new(error.to_string()))?)?;
+        let table = spreadsheet(&store).map_err(|error| Fault::new(error.to_string()))?;
+        output::save_output(matches, file, &table, table.lines().next().unwrap_or_default())?;
     }
     if matches.get_flag("reset") && (matches.get_flag("yes") || confirmed()?) {
         store.reset()?;

@@ -5,13 +5,16 @@ use super::svg::svg;
 use crate::paint::symbol;
 use crate::trace::{Figure, Mark, Table};
 use crate::words::letter;
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, PreEscaped, html};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+
+/// How every page starts, by which it is told from other files.
+pub const HTML_OPENING: &str = "<!DOCTYPE html><!-- Written by cluster-tutor -->";
 
 pub fn html(blocks: &[Block]) -> String {
     let title = blocks.iter().find_map(|block| if let Block::Heading(_, title) = block { Some(title) } else { None });
     let page = html! {
-        (DOCTYPE)
+        (PreEscaped(HTML_OPENING))
         html lang="en" {
             head {
                 meta charset="utf-8";

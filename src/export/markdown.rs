@@ -6,7 +6,14 @@ use crate::words::letter;
 use itertools::Itertools;
 use pulldown_cmark::{Event, Parser, Tag};
 
+/// How every document starts, by which it is told from a user's own notes.
+pub const MARKDOWN_OPENING: &str = "[//]: # (Written by cluster-tutor)";
+
 pub fn markdown(blocks: &[Block]) -> String {
+    format!("{MARKDOWN_OPENING}\n\n{}", fragment(blocks))
+}
+
+fn fragment(blocks: &[Block]) -> String {
     let block = |block: &Block| match block {
         Block::Heading(level, text) => format!("{} {}\n\n", "#".repeat(*level), escaped(text)),
         Block::Text(text) => format!("{}\n\n", escaped(text)),
@@ -19,7 +26,7 @@ pub fn markdown(blocks: &[Block]) -> String {
             };
             options.iter().enumerate().map(option).collect()
         }
-        Block::Together(blocks) => markdown(blocks),
+        Block::Together(blocks) => fragment(blocks),
     };
     blocks.iter().map(block).collect()
 }

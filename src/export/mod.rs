@@ -10,9 +10,9 @@ mod svg;
 mod text;
 
 pub use handout::{Edition, handout, revision_sheet};
-pub use html::html;
-pub use markdown::markdown;
-pub use moodle::moodle;
+pub use html::{HTML_OPENING, html};
+pub use markdown::{MARKDOWN_OPENING, markdown};
+pub use moodle::{MOODLE_OPENING, moodle};
 pub use solution::solution;
 pub use text::text;
 

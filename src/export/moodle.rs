@@ -13,9 +13,12 @@ use base64::Engine;
 use itertools::Itertools;
 use maud::html;
 use quick_xml::Writer;
-use quick_xml::events::{BytesDecl, BytesText, Event};
+use quick_xml::events::BytesText;
 use std::io;
 use std::sync::Arc;
+
+/// How every bank starts, by which it is told from one that Moodle itself wrote.
+pub const MOODLE_OPENING: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<!-- Written by cluster-tutor -->";
 
 /// A third of the marks, as Moodle's list of weights has it.
 const PENALTY: &str = "-33.33333";
@@ -32,7 +35,6 @@ pub fn moodle(sets: &[Arc<ProblemSet>], uses_plugin: bool) -> Result<String> {
     }
     let mut xml = Writer::new_with_indent(vec![], ' ', 2);
     let mut write = || {
-        xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
         xml.create_element("quiz").write_inner_content(|xml| {
             for (title, entries) in &banks {
                 let category = format!("$course$/top/{}", title.replace('/', "//"));
@@ -45,7 +47,7 @@ pub fn moodle(sets: &[Arc<ProblemSet>], uses_plugin: bool) -> Result<String> {
         io::Result::Ok(())
     };
     write().map_err(|error| Fault::new(error.to_string()))?;
-    Ok(String::from_utf8_lossy(&xml.into_inner()).into_owned() + "\n")
+    Ok(format!("{MOODLE_OPENING}\n{}\n", String::from_utf8_lossy(&xml.into_inner())))
 }
 
 struct Entry {
