@@ -5,6 +5,8 @@ use crate::data::Points;
 use crate::number::{Number, Numbers, Scalar};
 use crate::trace::{Address, Hand, stage};
 
+const EXACT_ROOT_LIMIT: usize = 20;
+
 /// For each column, what is subtracted and what the rest is divided by.
 #[derive(Clone, Debug)]
 pub(super) struct Scaling {
@@ -42,7 +44,10 @@ impl Scaling {
             let column: Vec<T> = (0..fitted).map(|point| points.at(point, axis)).collect();
             let (shift, spread) = shift_and_spread(&column, zscore, hand);
             let constant = column.iter().all(|value| *value == column[0]);
-            (shift.number(), if constant { Number::whole(0) } else { spread.number() })
+            // The root of many points' variance is too long to read, and would make every distance slow.
+            let is_root = zscore && points.len() > EXACT_ROOT_LIMIT;
+            let spread = if is_root { spread.number().estimated() } else { spread.number() };
+            (shift.number(), if constant { Number::whole(0) } else { spread })
         }
         let measure = if points.values.is_exact() { measure::<Number> } else { measure::<f64> };
         Self {

@@ -75,9 +75,17 @@ impl Slack {
 }
 
 impl Space {
-    /// For distances from this point to others. Floats hold whole numbers exactly, so those add no noise.
+    /// For distances from this point to others. Floats hold whole numbers exactly, so a column of them adds no noise.
     pub fn slack(&self, point: usize) -> Slack {
-        self.slack_counting(point, |coordinate| self.scaling.is_some() || coordinate.fract() != 0.0)
+        let whole_columns = self.whole_columns.get_or_init(|| self.find_whole_columns());
+        self.slack_counting(point, |axis| !whole_columns[axis])
+    }
+
+    fn find_whole_columns(&self) -> Vec<bool> {
+        let Some(points) = &self.vectors else { return vec![] };
+        let column = |axis: usize| points.values.floats().iter().skip(axis).step_by(points.dimensions);
+        let is_whole = |axis: usize| self.scaling.is_none() && column(axis).all(|value| value.fract() == 0.0);
+        (0..points.dimensions).map(is_whole).collect()
     }
 
     /// For distances from this point to a mean, which is seldom whole.
@@ -90,7 +98,7 @@ impl Space {
         if self.is_exact() { self.distance(a, b) } else { self.slack(a).number(&self.distance::<f64>(a, b)) }
     }
 
-    fn slack_counting(&self, point: usize, is_noisy: impl Fn(f64) -> bool) -> Slack {
+    fn slack_counting(&self, point: usize, is_noisy: impl Fn(usize) -> bool) -> Slack {
         let row = self.vectors.as_ref().map(|points| points.row::<f64>(point)).unwrap_or_default();
         let size = |(axis, coordinate): (usize, &f64)| {
             // Scaling moves a coordinate near 0, but its error stays as large as it was.
@@ -104,7 +112,7 @@ impl Space {
         let size = match self.metric {
             _ if self.metric.has_similarity() || self.is_similarity() => 1.0,
             Metric::Hamming | Metric::Edit | Metric::Given => 0.0,
-            _ => row.iter().enumerate().filter(|(_, coordinate)| is_noisy(**coordinate)).map(size).sum(),
+            _ => row.iter().enumerate().filter(|(axis, _)| is_noisy(*axis)).map(size).sum(),
         };
         Slack { noise: NOISE * size, squared_by: (self.metric == Metric::SquaredEuclidean).then_some(1.0) }
     }

@@ -26,6 +26,8 @@ pub struct Space {
     coded: bool,
     /// Exact distances, kept because tie branches need them again and again.
     known: Arc<OnceLock<Vec<OnceLock<Number>>>>,
+    /// For each column, whether it holds whole numbers only.
+    pub(super) whole_columns: OnceLock<Vec<bool>>,
 }
 
 /// Parts of a pair's step: cells of its working, then its similarity, then its distance.
@@ -76,8 +78,8 @@ impl Space {
             Some(scaling) => Arc::new(scaling.apply(&encoded.points, &hand)),
             None => encoded.points.clone(),
         });
-        let known = Arc::default();
-        let mut space = Self { data, metric: Metric::Given, hand, encoding, encoded, scaling, vectors, coded, known };
+        let (metric, known, whole_columns) = (Metric::Given, Arc::default(), OnceLock::new());
+        let mut space = Self { data, metric, hand, encoding, encoded, scaling, vectors, coded, known, whole_columns };
         space.metric = space.choose_metric(settings, &words).on("metric")?;
         Ok(space)
     }
@@ -163,6 +165,7 @@ impl Space {
             encoded: None,
             scaling: None,
             known: Arc::default(),
+            whole_columns: OnceLock::new(),
             ..*self
         })
     }
@@ -176,7 +179,11 @@ impl Space {
     }
 
     pub fn is_exact(&self) -> bool {
-        self.vectors.as_ref().map_or(self.len() <= EXACT_LIMIT, |vectors| vectors.values.is_exact())
+        match (&self.vectors, &self.data.content) {
+            (Some(vectors), _) => vectors.values.is_exact(),
+            (_, Content::Distances(matrix) | Content::Similarities(matrix)) => matrix.values.is_exact(),
+            _ => self.len() <= EXACT_LIMIT,
+        }
     }
 
     /// Whether the hand changes no distance, so that floats straight from the rows give the same ones.

@@ -137,6 +137,22 @@ impl Number {
         Self::within(value, drift(1.0).max(drift(-1.0)) + value.abs() * ROUNDING)
     }
 
+    /// The roots go into one running sum, which is much quicker than making a new one for each term.
+    fn added_up(terms: impl Iterator<Item = Self>) -> Self {
+        let mut rest: Option<Self> = None;
+        let mut roots = RootSum::default();
+        for term in terms {
+            match &term.form {
+                Form::Sum(sum) if rest.as_ref().is_none_or(Self::is_exact) && !roots.is_unwieldy() => roots.add(sum),
+                // With too many roots already, the total will be approximate.
+                Form::Sum(_) => rest = Some(rest.into_iter().fold(term.estimated(), Add::add)),
+                _ => rest = Some(rest.into_iter().fold(term, Add::add)),
+            }
+        }
+        let rest = rest.unwrap_or_else(|| Self::whole(0));
+        if roots.terms().is_empty() { rest } else { Self::of_sum(roots) + rest }
+    }
+
     fn square_root(&self) -> Self {
         match self.sum().and_then(|sum| sum.sqrt()) {
             Some(root) => Self::of_sum(root),

@@ -83,15 +83,20 @@ impl RootSum {
 
     pub fn plus(&self, other: &Self) -> Self {
         let mut sum = self.clone();
-        for (radicand, coefficient) in &other.terms {
-            sum.add_term(radicand.clone(), coefficient.clone());
-        }
+        sum.add(other);
         sum
     }
 
+    pub fn add(&mut self, other: &Self) {
+        for (radicand, coefficient) in &other.terms {
+            self.add_term(radicand.clone(), coefficient.clone());
+        }
+    }
+
     fn add_term(&mut self, radicand: UBig, coefficient: RBig) {
-        let like = self.terms.iter().enumerate().find_map(|(at, (own, _))| Some((at, root_ratio(&radicand, own)?)));
-        match like {
+        let same = self.terms.iter().position(|(own, _)| *own == radicand).map(|at| (at, RBig::ONE));
+        let like = || self.terms.iter().enumerate().find_map(|(at, (own, _))| Some((at, root_ratio(&radicand, own)?)));
+        match same.or_else(like) {
             Some((at, ratio)) => {
                 self.terms[at].1 += coefficient * ratio;
                 if self.terms[at].1.is_zero() {
@@ -167,9 +172,6 @@ impl RootSum {
 
 /// `√a / √b`, where that is rational.
 fn root_ratio(a: &UBig, b: &UBig) -> Option<RBig> {
-    if a == b {
-        return Some(RBig::ONE);
-    }
     if a.bit_len().max(b.bit_len()) <= 3 * FACTOR_LIMIT.ilog2() as usize {
         return None;
     }
@@ -185,13 +187,16 @@ fn pull_squares(n: UBig) -> (UBig, UBig) {
         Ok(mut rest) => {
             let (mut outside, mut inside, mut factor) = (1_u64, 1_u64, 2);
             while factor <= FACTOR_LIMIT && factor * factor * factor <= rest {
-                while rest % (factor * factor) == 0 {
-                    (rest, outside) = (rest / (factor * factor), outside * factor);
+                while rest % factor == 0 {
+                    rest /= factor;
+                    if rest % factor == 0 {
+                        (rest, outside) = (rest / factor, outside * factor);
+                    } else {
+                        inside *= factor;
+                    }
                 }
-                if rest % factor == 0 {
-                    (rest, inside) = (rest / factor, inside * factor);
-                }
-                factor += 1 + factor % 2;
+                // From 5 on, only the neighbors of multiples of 6 can be prime.
+                factor += if factor < 5 { factor - 1 } else { 2 + 2 * u64::from(factor % 6 == 1) };
             }
             let root = rest.isqrt();
             if root * root == rest {

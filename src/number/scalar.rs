@@ -146,6 +146,10 @@ impl Scalar for Number {
         self.raised(&exponent)
     }
 
+    fn total(terms: impl IntoIterator<Item = Self>) -> Self {
+        Self::added_up(terms.into_iter())
+    }
+
     fn stored(numbers: &Numbers, range: Range<usize>) -> Cow<'_, [Self]> {
         match &numbers.exact {
             Some(exact) => Cow::Borrowed(&exact[range]),

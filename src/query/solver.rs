@@ -11,6 +11,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 /// Up to this many points, an exact run is as quick as an estimate.
 const QUICKLY_EXACT_LIMIT: usize = 12;
+/// What reading a value from a finished run adds to the watch's count of work, besides a unit for each point.
+const WORK_OF_A_QUERY: usize = 10;
 /// Of a query that makes several calls, only the last few are explained.
 const CALLS_EXPLAINED: usize = 3;
 
@@ -112,6 +114,7 @@ impl Solver {
     }
 
     pub(super) fn evaluated(&self, query: &Query, mode: Mode) -> Result<Outcome> {
+        self.hand().watch.spend(WORK_OF_A_QUERY + self.data().len());
         let mut evaluation = Evaluation::new(self, mode);
         let value = evaluation.value(&query.root).map_err(|fault| fault.within("query", query.text.clone()))?;
         let is_call = evaluation.reads.last().is_some_and(|read| query.called() == Some(read.function.name()));

@@ -4,8 +4,8 @@ use super::{Address, Hand};
 use crate::data::{Data, Value};
 use std::cmp::Ordering;
 
-/// A tie lists at most this many options.
-const OPTION_LIMIT: usize = 300;
+/// A tie lists at most this many options divided by the number of points, since one option may name them all.
+const OPTION_ROOM: usize = 4_000;
 /// Comparing this many scores is one unit of work, and listing one option is this many.
 const WORK_RATIO: usize = 6;
 
@@ -103,7 +103,8 @@ impl<'a> Chooser<'a> {
         equals.insert(0, first);
         let is_picked = |pick: &Value| equals.iter().position(|option| self.is_written(&write(option), pick));
         let taken = self.hand.pick(at).and_then(is_picked).unwrap_or(0);
-        let listed: Vec<Value> = equals.iter().take(OPTION_LIMIT.max(taken + 1)).map(&write).collect();
+        let listed: Vec<Value> =
+            equals.iter().take((OPTION_ROOM / self.data.len().max(1)).max(taken + 1)).map(&write).collect();
         self.hand.watch.spend(listed.len() * WORK_RATIO);
         self.ties.push(Tie {
             address: self.hand.resolve(at),

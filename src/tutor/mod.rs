@@ -21,4 +21,4 @@ pub use posed::{Posed, Response, accepted_range};
 pub use practice::{History, Plan, Reason, next_question};
 pub use schedule::{DAY, Memory};
 pub use skills::{Item, Skill, find_problem, skills};
-pub use worksheet::{Blank, Page, Worksheet};
+pub use worksheet::{Blank, Entry, Page, Worksheet};

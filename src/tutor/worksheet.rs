@@ -30,6 +30,27 @@ pub struct Blank {
     pub query: String,
 }
 
+/// What was typed in one cell. Empty text clears it.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub query: String,
+    pub typed: String,
+    pub is_book: bool,
+}
+
+impl Entry {
+    /// Puts it among a problem's lines, in place of any for the same cell.
+    pub fn write_into(&self, problem: &mut Problem) {
+        let lines = if self.is_book { &mut problem.book } else { &mut problem.working };
+        lines.retain(|line| !split_line(line).is_ok_and(|(query, _)| is_same_query(query, &self.query)));
+        lines.extend((!self.typed.is_empty()).then(|| format!("{} = {}", self.query, self.typed)));
+    }
+}
+
+fn is_same_query(a: &str, b: &str) -> bool {
+    a == b || a.chars().filter(|letter| *letter != ' ').eq(b.chars().filter(|letter| *letter != ' '))
+}
+
 /// Queries with the text typed for them, and their marking in the same order.
 struct Column {
     entries: Vec<(String, String)>,
@@ -47,6 +68,10 @@ pub struct Worksheet {
     pub pages: Vec<Page>,
 }
 
+fn entries_of(lines: &[String]) -> Result<Vec<(String, String)>> {
+    lines.iter().map(|line| split_line(line).map(|(query, typed)| (query.into(), typed.into()))).collect()
+}
+
 impl Column {
     fn new(truth: &Solver, entries: Vec<(String, String)>) -> Result<Self> {
         let line = |(query, typed): &(String, String)| Ok(Line::new(&Query::parse(query)?, typed));
@@ -55,13 +80,11 @@ impl Column {
     }
 
     fn of_lines(truth: &Solver, lines: &[String]) -> Result<Self> {
-        let entry = |line: &String| split_line(line).map(|(query, typed)| (query.into(), typed.into()));
-        Self::new(truth, lines.iter().map(entry).collect::<Result<_>>()?)
+        Self::new(truth, entries_of(lines)?)
     }
 
     fn position(&self, query: &str) -> Option<usize> {
-        let bare = |text: &str| text.replace(' ', "");
-        self.entries.iter().position(|(own, _)| own == query || bare(own) == bare(query))
+        self.entries.iter().position(|(own, _)| is_same_query(own, query))
     }
 
     fn lines(&self) -> Vec<String> {
@@ -74,7 +97,17 @@ impl Worksheet {
     /// Opens with the working that the problem holds.
     pub fn new(problem: Arc<Problem>) -> Result<Self> {
         let truth = Solver::of(&problem.spec)?;
-        let (own, book) = (Column::of_lines(&truth, &problem.working)?, Column::of_lines(&truth, &problem.book)?);
+        let own = Column::of_lines(&truth, &problem.working)?;
+        Self::with(problem, truth, own)
+    }
+
+    /// For lines of working that have been marked already.
+    pub fn marked(problem: Arc<Problem>, lines: &[String], marking: Marking) -> Result<Self> {
+        Self::with(problem, marking.truth.clone(), Column { entries: entries_of(lines)?, marking })
+    }
+
+    fn with(problem: Arc<Problem>, truth: Solver, own: Column) -> Result<Self> {
+        let book = Column::of_lines(&truth, &problem.book)?;
         let student = &own.marking.student;
         let round = |(query, _): &(String, String)| Some(student.ask(query).ok()?.address().place.round);
         let rounds = own.entries.iter().filter_map(round).filter(|round| *round != END).fold(1, usize::max);

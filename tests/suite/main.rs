@@ -3,9 +3,11 @@
 mod course;
 mod docs;
 mod engine;
+mod explanations;
 mod export;
 mod files;
 mod fuzz;
+mod large;
 mod marking;
 mod oracles;
 mod reference;

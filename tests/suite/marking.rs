@@ -107,7 +107,7 @@ fn verdicts_on_partial_working() {
 fn a_right_value_may_be_written_in_many_ways() {
     let matrix = "method = 'agglomerative'; linkage = 'average'; distances = [[9], [3, 7], [6, 5, 9], [11, 10, 2, 8]]";
     let lettered = format!("{matrix}; labels = ['A', 'B', 'C', 'D', 'E']");
-    let cases: [(&str, &str, &[&str]); 12] = [
+    let cases: [(&str, &str, &[&str]); 13] = [
         (
             THIRDS,
             "clusters(after=1)",
@@ -120,6 +120,7 @@ fn a_right_value_may_be_written_in_many_ways() {
         (matrix, "merge(1)", &["(3,5)", "35", "3-5", "P3P5", "P3 and P5"]),
         (matrix, "clusters(k=2)", &["(135),(24)", "{1,3,5} {2,4}"]),
         (&lettered, "merge(3)", &["ACE", "{A,C,E}", "A, CE", "A+CE", "(A,(C,E))"]),
+        (&lettered, "merge(4)", &["((A,(C,E)),(B,D))", "(A,(C,E)),(B,D)"]),
         (&lettered, "tree()", &["((A(CE))(BD))"]),
         (&lettered, "clusters(k=1)", &["{{A,B,C,D,E}}", "ABCDE"]),
         ("method = 'diana'; points = [0, 1, 3, 8, 10]", "split(1)", &["{8, 10}", "0 1 3 / 8 10"]),
@@ -176,6 +177,29 @@ fn a_nat_is_marked_by_its_range_and_explained_by_its_verdict() {
 }
 
 #[test]
+fn an_answer_that_several_mistakes_give_records_none_and_says_how_to_tell() {
+    let question = "[[question]]; type = 'nat'; text = '?'; answer = 'center(1)'";
+    let posed = Posed::new(
+        &problem(&format!("method = 'kmeans'; points = [0, 7, 14, 21, 25]; centers = [0, 7]; {question}")),
+        0,
+    )
+    .unwrap();
+    let grade = posed.grade(&posed.read("0").unwrap());
+    assert!(grade.mistake.is_none());
+    assert!(grade.remarks[0].starts_with("There is more than one way"), "{:?}", grade.remarks);
+    assert!(grade.remarks[1].starts_with("To tell which, look in your working at Iteration"), "{:?}", grade.remarks);
+}
+
+#[test]
+fn a_question_that_names_one_swap_is_marked_on_that_swap() {
+    let pam = "method = 'kmedoids'; points = [0, 1, 4, 5, 9]; medoids = [0, 1]";
+    let lines = ["swap_cost(1, 9) = 9", "medoids() = {0, 9}", "cost() = 9"];
+    assert_eq!(verdicts(&format!("{pam}; swap = [1, 9]"), &lines), "right right right");
+    assert_eq!(verdicts(pam, &lines), "right wrong carried");
+    assert!(problem(&format!("{pam}; swap = [4, 9]")).solver().is_err());
+}
+
+#[test]
 fn a_question_accepts_another_tie_unless_it_states_its_rule() {
     for (rule, is_accepted) in [("", true), ("ties = 'first'", false)] {
         let posed = Posed::new(
@@ -221,7 +245,7 @@ fn a_worksheet_holds_back_rows_that_would_name_the_merge() {
 }
 
 /// A small problem full of ties.
-fn random_problem(method: &str, dice: &mut Dice) -> String {
+pub fn random_problem(method: &str, dice: &mut Dice) -> String {
     let (count, dimensions) = (dice.between(4, 6), dice.between(1, 2));
     let mut rows =
         |count: i64| (0..count).map(|_| (0..dimensions).map(|_| dice.between(0, 7)).collect_vec()).collect_vec();

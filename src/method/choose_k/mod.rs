@@ -95,7 +95,8 @@ fn start(space: &Space, settings: &Settings, by_elbow: bool) -> Result<Box<dyn R
     };
     run.scores = (1..=largest).map(score).collect::<Result<_>>()?;
     let mut chooser = space.chooser();
-    chooser.ties = run.optima.iter().flat_map(|optimum| optimum.ties.clone()).collect();
+    // Partitions that tie have the same SSE, so the elbow does not depend on them. Their silhouettes may differ.
+    chooser.ties = run.optima.iter().filter(|_| !by_elbow).flat_map(|optimum| optimum.ties.clone()).collect();
     let options = (1..).zip(&run.scores).filter_map(|(k, score)| Some((k, score.as_ref()?)));
     run.best = chooser.best(CHOICE, Prefer::Most, options, |k| Value::count(*k)).unwrap_or(1);
     Ok(Box::new(ChooseK { ties: chooser.ties, ..run }))
@@ -128,6 +129,7 @@ impl Centered for ChooseK {
         let partitions = (1..).zip(&self.optima).map(|(k, optimum)| (k, crate::trace::fingerprint(&optimum.partition)));
         Clustering {
             history: if round == END && self.space.is_exact() { partitions.collect() } else { vec![] },
+            ties: if self.by_elbow { self.optima[k - 1].ties.clone() } else { vec![] },
             ..clustering
         }
     }
@@ -179,6 +181,11 @@ impl Run for ChooseK {
 
     fn ties(&self) -> &[Tie] {
         &self.ties
+    }
+
+    fn tie_at(&self, place: Place) -> Option<Tie> {
+        let of_partitions = self.optima.iter().flat_map(|optimum| &optimum.ties);
+        self.ties.iter().chain(of_partitions).find(|tie| tie.address.place == place).cloned()
     }
 
     fn knows_its_ties(&self) -> bool {

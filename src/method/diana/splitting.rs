@@ -3,6 +3,7 @@
 use super::{CHOOSE, HEIGHT_GAP, MOVE, NO_FOLLOWERS, SEED};
 use crate::data::Value;
 use crate::fault::Result;
+use crate::method::WORKSHEET_LIMIT;
 use crate::method::hierarchy::{DECIDE, entered_halves, height_address};
 use crate::metric::Space;
 use crate::number::{Number, Scalar};
@@ -32,12 +33,18 @@ impl<T: Scalar> Cluster<T> {
             space.hand.watch.check()?;
             for b in 0..a {
                 let distance: T = space.distance(members[a], members[b]);
-                (totals[a], totals[b]) = (totals[a].clone() + distance.clone(), totals[b].clone() + distance.clone());
+                let term = for_totals(space, &distance);
+                (totals[a], totals[b]) = (totals[a].clone() + term.clone(), totals[b].clone() + term);
                 diameter = T::most([diameter, distance]);
             }
         }
         Ok(Self { diameter: space.slack(members[0]).number(&diameter), members, totals })
     }
+}
+
+/// The totals are only compared. With many points, exact ones would be long sums of roots, and slow.
+fn for_totals<T: Scalar>(space: &Space, distance: &T) -> T {
+    if T::TRACED && space.len() > WORKSHEET_LIMIT { T::of(&distance.number().estimated()) } else { distance.clone() }
 }
 
 /// The mean distance from a point to the others of a group.
@@ -142,7 +149,7 @@ fn grow<T: Scalar>(space: &Space, round: usize, cluster: &Cluster<T>, chooser: &
         to_rest.remove(index);
         to_splinter.remove(index);
         for (index, point) in rest.iter().enumerate() {
-            let distance: T = space.distance(*point, mover);
+            let distance: T = for_totals(space, &space.distance(*point, mover));
             (to_rest[index], to_splinter[index]) =
                 (to_rest[index].clone() - distance.clone(), to_splinter[index].clone() + distance);
         }

@@ -2,12 +2,10 @@
 
 use super::Mixture;
 use super::gaussian::Gaussian;
-use crate::data::Partition;
-use crate::fault::{Blame, Result, refuse};
+use crate::fault::{Fault, Result};
 use crate::method::centered::center_address;
 use crate::method::kmeans;
 use crate::method::measures::partition::in_number_type;
-use crate::method::measures::spread;
 use crate::method::soft::{Component, Model};
 use crate::metric::Space;
 use crate::number::{Number, Scalar};
@@ -33,12 +31,12 @@ pub fn at_given_means(means: Vec<Vec<Number>>) -> Vec<Component<Number>> {
 pub fn from_kmeans(space: &Space, model: &Mixture, k: usize) -> Result<Vec<Component<Number>>> {
     // The start is the problem's own, whatever the student makes of it.
     let space = &space.on_branch(Hand::watched(space.hand.watch.clone()));
-    let scored = |partition: Partition| (spread::sse(space, &partition.groups()), partition);
-    let runs = kmeans::restarts(space, k)?.iter().map(Partition::in_point_order).unique().map(scored).collect_vec();
-    let best = runs.into_iter().reduce(|best, other| if other.0 < best.0 { other } else { best });
-    let Some((_, partition)) = best.filter(|(_, partition)| partition.count == k) else {
-        return too_few_points(k).on("k");
-    };
+    let partition = kmeans::best_of_restarts(space, k)?;
+    if partition.count < k {
+        return Err(Fault::new(format!("k is {k}, but there are fewer distinct points"))
+            .help("use a smaller k")
+            .on("k"));
+    }
     let whole = fitted(space, model, |_| true);
     let spread = |variance: &Number| if variance.is_zero() { Number::whole(1) } else { variance.clone() };
     let widths = Gaussian(&whole).variance().iter().step_by(whole.center.len() + 1).map(spread).collect_vec();
@@ -50,10 +48,6 @@ pub fn from_kmeans(space: &Space, model: &Mixture, k: usize) -> Result<Vec<Compo
         component => component,
     };
     Ok((0..k).map(component).collect())
-}
-
-fn too_few_points<T>(k: usize) -> Result<T> {
-    refuse!("k is {k}, but there are fewer distinct points"; "use a smaller k")
 }
 
 /// The component that holds these points fully, and no others.

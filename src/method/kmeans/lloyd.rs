@@ -73,12 +73,14 @@ impl Plan {
             return old.to_vec();
         };
         let median_rule = if space.metric == Metric::Manhattan { &MEDIAN_UNDER_MANHATTAN } else { &MEDIAN_UPDATE };
+        // Online updates have no one old center to mix in.
+        let mixes = |rule| hand.uses(rule) && self.update != Update::Online;
         let coordinate = |(axis, old): (usize, &T)| {
             let values = members.iter().map(|member| points.at::<T>(*member, axis));
             match () {
                 () if self.update == Update::Median || hand.uses(median_rule) => median(values.collect()),
-                () if hand.uses(&OLD_CENTER_IN_MEAN) => T::mean(values.chain([old.clone()])),
-                () if hand.uses(&MIDPOINT_UPDATE) => T::mean([old.clone(), T::mean(values).result()]),
+                () if mixes(&OLD_CENTER_IN_MEAN) => T::mean(values.chain([old.clone()])),
+                () if mixes(&MIDPOINT_UPDATE) => T::mean([old.clone(), T::mean(values).result()]),
                 () if hand.uses(&DIVIDE_BY_N) => T::total(values).subtotal() / T::count(space.len()),
                 () if hand.uses(&DIVIDE_BY_K) => T::total(values).subtotal() / T::count(k),
                 () => T::mean(values),

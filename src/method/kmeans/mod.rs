@@ -12,6 +12,7 @@ use super::centered::{
     self, ASSIGN, CLUSTER_LIMIT, Centered, Grounds, SCORE, STOP, UPDATE, center_address, cluster_address,
 };
 use super::measures::partition::{Clustering, in_number_type};
+use super::measures::spread;
 use super::run::{Pages, Run};
 use crate::data::{CENTERS, CLUSTERS, Content, Data, K, MAX_ITERATIONS, Partition, Points, Setting, Settings, TIES};
 use crate::fault::{Blame, Fault, Result, refuse};
@@ -19,6 +20,7 @@ use crate::metric::{Metric, Space};
 use crate::number::{Number, Numbers};
 use crate::trace::{Address, END, Figure, Grid, Hand, Phase, Place, Prefer, Scene, Tie, fingerprint, stage};
 use lloyd::{Ending, Plan, Round, Update};
+use rayon::prelude::*;
 use seeding::{INIT, SEED, Seeding};
 use std::sync::{Arc, Mutex};
 
@@ -170,17 +172,22 @@ pub fn check_space(space: &Space, method: &str) -> Result<()> {
     space.check_distances(method)
 }
 
-/// The partitions that K-Means reaches from several seeded k-means++ starts, in floats.
-pub fn restarts(space: &Space, k: usize) -> Result<Vec<Partition>> {
+/// The partition with the least SSE that K-Means reaches from several seeded k-means++ starts, in floats.
+pub fn best_of_restarts(space: &Space, k: usize) -> Result<Partition> {
     let points = space.coordinates("K-Means")?;
     let floats = Points { dimensions: points.dimensions, values: Numbers::inexact(points.values.floats().to_vec()) };
     let data = Arc::new(Data::of(Content::Points(Arc::new(floats))));
     let floats = Space::new(data, &Settings::default(), Hand::watched(space.hand.watch.clone()), space.len())?;
-    let run = |seed: u64| {
-        Ok((*KMeans::from_centers(&floats, Seeding::spread_out(&floats, k, seed).centers(&floats))?.partition(END))
-            .clone())
+    let starts = (200_000 / space.len()).clamp(3, 40);
+    space.hand.watch.spend(starts * space.len() * k);
+    let run = |seed: usize| {
+        let centers = Seeding::spread_out(&floats, k, seed as u64).centers(&floats);
+        let partition = KMeans::from_centers(&floats, centers)?.partition(END).in_point_order();
+        Ok((spread::sse(&floats, &partition.groups()), partition))
     };
-    (0..(200_000 / space.len() as u64).clamp(3, 40)).map(run).collect()
+    let mut runs = (0..starts).into_par_iter().map(run).collect::<Result<Vec<_>>>()?;
+    let best = (0..starts).fold(0, |best, other| if runs[other].0 < runs[best].0 { other } else { best });
+    Ok(runs.swap_remove(best).1)
 }
 
 impl Centered for KMeans {

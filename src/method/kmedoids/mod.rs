@@ -141,9 +141,13 @@ impl KMedoids {
         }
     }
 
-    fn cost(&self, round: usize) -> Number {
+    fn cost_as<T: Scalar>(&self, round: usize) -> T {
         let stand = Stand { partition: Centered::clustering(self, round).partition, ..self.stand(round) };
-        in_number_type!(self.space, T => stand.cost::<T>(&self.space, round).number())
+        stand.cost(&self.space, round)
+    }
+
+    fn cost(&self, round: usize) -> Number {
+        in_number_type!(self.space, T => self.cost_as::<T>(round).number())
     }
 
     fn rounds(&self) -> usize {

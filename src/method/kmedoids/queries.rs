@@ -6,14 +6,15 @@ use crate::data::Value;
 use crate::fault::{Result, refuse};
 use crate::method::centered::{SCORE, round_asked};
 use crate::method::measures::partition::in_number_type;
-use crate::method::{Call, Function, Numbering, Reading};
+use crate::method::{Call, Function, Numbering, Reading, Working};
 use crate::number::Scalar;
 use crate::trace::{Address, Scene};
 
 pub const FUNCTIONS: &[Function] = &[
     Function::new("medoids(after=t)", "The medoids after t swaps", "medoids(after=0)", medoids)
         .numbered(Numbering::List),
-    Function::new("cost(after=t)", "The sum of the distances to the medoids", "cost(after=0)", cost),
+    Function::new("cost(after=t)", "The sum of the distances to the medoids", "cost(after=0)", cost)
+        .worked(|call, at| Ok(Working::of([scenes::cost_line(call.run_of()?, at.place.round)]))),
     Function::new(
         "swap_cost(out, in, after=t)",
         "The total cost if this swap were made; t defaults to 0",

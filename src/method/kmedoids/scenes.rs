@@ -276,13 +276,17 @@ fn assignment(run: &KMedoids, round: usize, point: usize) -> Scene {
         )
 }
 
+pub fn cost_line(run: &KMedoids, round: usize) -> String {
+    let cost = if run.space.is_exact() { run.cost_as(round) } else { Worked::of(&run.cost(round)) };
+    cost.line("cost")
+}
+
 fn standing(run: &KMedoids, round: usize, sentence: String) -> Scene {
     let (space, stand) = (&run.space, run.stand(round));
-    let cost = if space.is_exact() { stand.cost(space, round) } else { Worked::of(&run.cost(round)) };
     let table = cluster_table(space, &stand.partition.groups(), &["medoid"], None, |slot| {
         vec![Cell::new(space.heading(stand.medoids[slot]))]
     });
-    Scene::new(sentence).working([cost.line("cost")]).table(table).figure(plot(
+    Scene::new(sentence).working([cost_line(run, round)]).table(table).figure(plot(
         run,
         &stand.medoids,
         |point| Some(stand.partition.of[point]),

@@ -53,9 +53,9 @@ impl Optimum {
         let points = space.coordinates("the best SSE")?;
         let (search, candidates) = match points.dimensions {
             _ if k == 1 => (Search::Exhaustive, vec![Partition { of: vec![0; points.len()], count: 1 }]),
-            _ if points.len() <= EXHAUSTIVE_LIMIT => (Search::Exhaustive, near_best(points, k)),
+            _ if points.len() <= EXHAUSTIVE_LIMIT => (Search::Exhaustive, near_best(space, points, k)),
             1 => (Search::Line, vec![in_number_type!(space, T => on_a_line::<T>(points, k))]),
-            _ => (Search::Restarts, kmeans::restarts(space, k)?),
+            _ => (Search::Restarts, vec![kmeans::best_of_restarts(space, k)?]),
         };
         let scored = candidates
             .iter()
@@ -78,30 +78,35 @@ impl Optimum {
 }
 
 /// The partitions whose SSE, in floats, is too close to the least to rule out.
-fn near_best(points: &Points, k: usize) -> Vec<Partition> {
+fn near_best(space: &Space, points: &Points, k: usize) -> Vec<Partition> {
     let count = points.len();
+    space.hand.watch.spend((1 << count) + k * 3_usize.pow(count as u32) / 40);
     let square = |a: usize, b: usize| squared_distance::<Number>(&points.row(a), &points.row(b)).float();
     let squares = (0..count).map(|a| (0..count).map(|b| square(a, b)).collect_vec()).collect_vec();
     let members = |set: usize| (0..count).filter(move |point| set >> point & 1 == 1);
     // A cluster's SSE is the sum of its pairs' squared distances over its size.
-    let cost = |set: usize| {
-        members(set).array_combinations().map(|[a, b]| squares[a][b]).sum::<f64>() / f64::from(set.count_ones().max(1))
-    };
-    let costs = (0..1 << count).map(cost).collect_vec();
+    let mut pair_sums = vec![0.0];
+    for set in 1_usize..1 << count {
+        let (first, rest) = (set.trailing_zeros() as usize, set & (set - 1));
+        pair_sums.push(pair_sums[rest] + members(rest).map(|other| squares[first][other]).sum::<f64>());
+    }
+    let costs = (0_usize..).zip(pair_sums).map(|(set, sum)| sum / f64::from(set.count_ones().max(1))).collect_vec();
     // The subsets of `set` that hold its first point.
     let leading = |set: usize| {
         let (first, rest) = (set & set.wrapping_neg(), set & set.wrapping_sub(1));
         std::iter::successors(Some(rest).filter(|_| set != 0), move |part| part.checked_sub(1).map(|less| less & rest))
             .map(move |part| part | first)
     };
+    let all = (1 << count) - 1;
     let mut best = vec![(0..1_usize << count).map(|set| if set == 0 { 0.0 } else { f64::INFINITY }).collect_vec()];
     for clusters in 0..k {
         let least = |set: usize| {
             leading(set).map(|part| costs[part] + best[clusters][set ^ part]).fold(f64::INFINITY, f64::min)
         };
-        best.push((0..1 << count).map(least).collect());
+        // The first point is in the first cluster, so only the whole set is ever asked about with it.
+        let is_needed = |set: usize| set & 1 == 0 || set == all;
+        best.push((0..=all).map(|set| if is_needed(set) { least(set) } else { f64::INFINITY }).collect());
     }
-    let all = (1 << count) - 1;
     let (mut found, mut open) = (vec![], vec![(all, vec![], best[k][all] * (1.0 + 1e-11))]);
     while let Some((set, groups, allowance)) = open.pop().filter(|_| found.len() <= CANDIDATE_LIMIT) {
         if set == 0 {

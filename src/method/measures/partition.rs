@@ -63,7 +63,8 @@ impl Clustering {
     /// A reading that depends on where these points are, and on no others.
     fn reading_of(&self, points: &[usize], reading: Reading) -> Reading {
         let mut reading = self.reading(reading);
-        reading.ties.retain(|tie| points.contains(&tie.address.place.step));
+        let is_of_a_point = |tie: &Tie| tie.address.place.stage == self.at.place.stage;
+        reading.ties.retain(|tie| !is_of_a_point(tie) || points.contains(&tie.address.place.step));
         reading
     }
 }

@@ -3,13 +3,16 @@
 use super::partition::{Clustering, asked};
 use crate::data::Value;
 use crate::fault::{Result, refuse};
-use crate::method::{Call, Function, Reading, Working};
+use crate::method::{Call, Function, Reading, WORKSHEET_LIMIT, Working};
 use crate::metric::{Metric, Rows, Space};
 use crate::number::{Number, Scalar, Worked};
-use crate::trace::{Address, Bar, Bars, Cell, LAST, Rule, Scene, Table, thinned};
+use crate::trace::{Address, Bar, Bars, Cell, LAST, Rule, Scene, Table, stage, thinned};
 use crate::words::numbered;
 use itertools::Itertools;
 use rayon::prelude::*;
+
+/// A score lies between −1 and 1, so its error in floats does not shrink with it.
+const SCORE_ERROR: f64 = 1e-12;
 
 static SELF: Rule = Rule::mistake("sil-self", "count the point itself in a", "a averages over the other members only.");
 static NEAREST_POINT: Rule = Rule::mistake(
@@ -125,9 +128,14 @@ impl<'a> Silhouettes<'a> {
 
     /// Every point's silhouette.
     fn all(&self) -> Vec<Number> {
-        if self.space.is_exact() || self.space.metric == Metric::SquaredEuclidean {
-            return (0..self.space.len()).map(|point| self.numbers(point)[2].clone()).collect();
+        let (space, hand) = (self.space, &self.space.hand);
+        let is_plain = hand.leaves_alone(self.clustering.at.place.round, stage::MEASURE..stage::RESULT)
+            && !RULES.iter().any(|rule| hand.uses(rule))
+            && space.metric != Metric::SquaredEuclidean;
+        if !is_plain || space.len() <= WORKSHEET_LIMIT {
+            return (0..space.len()).map(|point| self.numbers(point)[2].clone()).collect();
         }
+        hand.watch.spend(space.len().pow(2) / 8);
         // With the points in cluster order, each cluster's distances are one slice of a row.
         let order = self.groups.concat();
         let rows = Rows::new(self.space, order.clone());
@@ -147,7 +155,11 @@ impl<'a> Silhouettes<'a> {
             (*point, score(a, b, self.groups[own].len() == 1, false))
         };
         let scores: Vec<(usize, f64)> = order.par_iter().enumerate().map_init(|| vec![0.0; order.len()], one).collect();
-        scores.into_iter().sorted_by_key(|(point, _)| *point).map(|(_, score)| score.number()).collect()
+        scores
+            .into_iter()
+            .sorted_by_key(|(point, _)| *point)
+            .map(|(_, score)| Number::within(score, SCORE_ERROR))
+            .collect()
     }
 
     pub fn mean(&self) -> Number {

@@ -103,6 +103,7 @@ impl Judgement {
     }
 }
 
+#[derive(Clone)]
 pub struct Marking {
     /// In the order given. A line that cannot be read changes nothing.
     pub lines: Vec<Result<Judgement>>,

@@ -5,11 +5,13 @@ use crate::data::Value;
 use crate::method::Numbering;
 use crate::number::{Number, Scalar};
 use crate::query::{Outcome, Query, Solver};
-use crate::trace::MISCOPIED_NUMBER;
+use crate::trace::{Allowance, MISCOPIED_NUMBER};
 use itertools::Itertools;
 
 /// Only this many of the cells nearest to the wrong entry are suspected.
 const SUSPECT_LIMIT: usize = 150;
+/// And only as many of those as this much work can try. See `Watch::spend`.
+const NARROWING_WORK: usize = 700_000;
 
 /// A cell whose value would tell the causes of a slip apart.
 pub struct TellingCell {
@@ -71,7 +73,7 @@ pub fn narrowing_blank(marking: &Marking, empty: &[Query]) -> Option<usize> {
             return (is_choice && !is_cleared).then(|| (false, (0..cells.len()).map(|other| other >= own).collect()));
         }
         let slipped =
-            |value: &Value| Solver::new(truth.spec(), truth.hand().clone().entering(cell.entries(value))).ok();
+            |value: &Value| Solver::quick(truth.spec(), truth.hand().clone().entering(cell.entries(value))).ok();
         let fits = |solver: &Solver| {
             changes(solver, &slip.claim.query, &wanted) && earlier.iter().all(|judgement| judgement.claim.holds(solver))
         };
@@ -79,7 +81,9 @@ pub fn narrowing_blank(marking: &Marking, empty: &[Query]) -> Option<usize> {
         let shows = cells.iter().map(|(position, other)| changes(&solver, &empty[*position], &other.value));
         Some((slip.claim.holds(&solver), shows.collect()))
     };
-    let suspects = cells.iter().enumerate().filter_map(symptoms).max_set_by_key(|(explains, _)| *explains);
+    let allowance = Allowance::new(&truth.hand().watch, NARROWING_WORK);
+    let nearest_first = cells.iter().enumerate().rev().take_while(|_| !allowance.is_spent());
+    let suspects = nearest_first.filter_map(symptoms).max_set_by_key(|(explains, _)| *explains);
     let showing = |cell: &usize| suspects.iter().filter(|(_, shows)| shows[*cell]).count();
     // A choice is quicker to give than a distance, and a right one clears the distances behind it.
     let is_choice =
