@@ -11,12 +11,12 @@ use std::sync::Arc;
 const RECENT_DAYS: i64 = 30;
 const MISSED_LIMIT: i64 = 50;
 
-pub struct Attempt<'a> {
-    pub item: &'a Item,
+pub struct Attempt {
+    pub item: Item,
     /// `quiz`, `practice` or `exam`.
     pub mode: &'static str,
-    pub response: &'a str,
-    pub grade: &'a Grade,
+    pub response: String,
+    pub grade: Grade,
     pub seconds: u64,
     pub at: i64,
 }
@@ -61,10 +61,6 @@ pub(super) fn record(transaction: &Transaction, attempt: &Attempt) -> Result<()>
 }
 
 impl Store {
-    pub fn record(&self, attempt: &Attempt) -> Result<()> {
-        self.write(|transaction| record(transaction, attempt))
-    }
-
     pub fn history(&self, now: i64) -> Result<History> {
         let mistakes = "SELECT skill, count(*) FROM (SELECT * FROM mistakes WHERE at > ? ORDER BY at DESC LIMIT 200) GROUP BY skill";
         let latest = "SELECT set_id, problem_id, question_id, at, is_right FROM latest WHERE set_id > ''";

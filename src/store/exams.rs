@@ -3,28 +3,95 @@
 use super::Store;
 use super::answers::{Attempt, record};
 use crate::fault::Result;
-use crate::problem::{load_text, write_set};
+use crate::problem::{ProblemSet, load_text, write_set};
 use crate::tutor::{Exam, Report, Slot};
-use rusqlite::{OptionalExtension, params};
+use rusqlite::{Connection, OptionalExtension, Transaction, params};
+
+/// Each says only what the student did, so that it cannot undo what they did in another copy.
+pub enum ExamChange {
+    Start(ProblemSet),
+    /// A question has been on screen for this long in all.
+    Visit {
+        position: usize,
+        seconds: u64,
+    },
+    Show {
+        position: usize,
+    },
+    Respond {
+        position: usize,
+        response: String,
+    },
+    MarkForReview {
+        position: usize,
+        is_marked: bool,
+    },
+    /// Counts its answers as progress, once.
+    Finish {
+        report: Report,
+        at: i64,
+    },
+}
+
+pub(super) fn change(transaction: &Transaction, id: i64, change: &ExamChange) -> Result<()> {
+    let in_slot = |position: &usize, assignment: &str, value: &dyn rusqlite::ToSql| {
+        let position = *position as i64;
+        transaction.execute("INSERT OR IGNORE INTO exam_slots VALUES (?, ?, 0, '', 0)", [id, position])?;
+        let sql = format!("UPDATE exam_slots SET {assignment} WHERE exam = ? AND position = ?");
+        transaction.execute(&sql, params![value, id, position])
+    };
+    match change {
+        _ if is_finished(transaction, id)? => 0,
+        ExamChange::Start(paper) => transaction
+            .execute("INSERT OR IGNORE INTO exams (id, paper) VALUES (?, ?)", params![id, write_set(paper)])?,
+        ExamChange::Visit { position, seconds } => in_slot(position, "seconds = max(seconds, ?)", &(*seconds as i64))?,
+        ExamChange::Show { position } => {
+            transaction.execute("UPDATE exams SET position = ? WHERE id = ?", [*position as i64, id])?
+        }
+        ExamChange::Respond { position, response } => in_slot(position, "response = ?", response)?,
+        ExamChange::MarkForReview { position, is_marked } => in_slot(position, "is_marked = ?", is_marked)?,
+        ExamChange::Finish { report, at } => return finish(transaction, id, report, *at),
+    };
+    Ok(())
+}
+
+fn is_finished(connection: &Connection, id: i64) -> Result<bool> {
+    Ok(connection.prepare("SELECT 1 FROM exams WHERE id = ? AND finished IS NOT NULL")?.exists([id])?)
+}
+
+fn finish(transaction: &Transaction, id: i64, report: &Report, at: i64) -> Result<()> {
+    let sql = "UPDATE exams SET finished = ?, thirds_scored = ?, thirds_possible = ? WHERE id = ?";
+    transaction.execute(sql, [at, report.score().0, report.possible().0, id])?;
+    for (item, Slot { response, seconds, .. }, grade) in report.rows.iter().cloned() {
+        if let Some(grade) = grade {
+            record(transaction, &Attempt { item, mode: "exam", response, grade, seconds, at })?;
+        }
+    }
+    Ok(())
+}
 
 impl Store {
-    /// Returns its id.
-    pub fn start_exam(&self, exam: &Exam) -> Result<i64> {
-        self.connection.execute("INSERT INTO exams (paper) VALUES (?)", [write_set(&exam.paper)])?;
-        Ok(self.connection.last_insert_rowid())
+    /// An id for a new exam. It comes from the clock, so that an exam has one even while it cannot be written.
+    pub fn new_exam_id(&self, now: std::time::Duration) -> i64 {
+        let latest = self.connection.query_row("SELECT max(id) FROM exams", [], |row| row.get::<_, i64>(0));
+        (now.as_micros() as i64).max(latest.map_or(0, |latest| latest + 1))
     }
 
-    /// Saves one question's state, and which question is on screen.
-    pub fn save_slot(&self, id: i64, exam: &Exam, position: usize) -> Result<()> {
-        let Slot { is_marked, response, seconds, .. } = &exam.slots[position];
-        self.write(|transaction| {
-            let open = "UPDATE exams SET position = ? WHERE id = ? AND finished IS NULL";
-            if transaction.execute(open, [exam.current as i64, id])? > 0 {
-                let row = params![id, position as i64, is_marked, response, *seconds as i64];
-                transaction.execute("INSERT OR REPLACE INTO exam_slots VALUES (?, ?, ?, ?, ?)", row)?;
+    pub fn is_exam_finished(&self, id: i64) -> Result<bool> {
+        is_finished(&self.connection, id)
+    }
+
+    /// The state of each of an exam's questions.
+    pub fn exam_slots(&self, id: i64, count: usize) -> Result<Vec<Slot>> {
+        let mut slots = vec![Slot::default(); count];
+        let sql = "SELECT position, is_marked, response, seconds FROM exam_slots WHERE exam = ?";
+        let rows: Vec<(u32, bool, String, u32)> = self.rows(sql, [id], |row| row.try_into())?;
+        for (position, is_marked, response, seconds) in rows {
+            if let Some(slot) = slots.get_mut(position as usize) {
+                *slot = Slot { is_visited: true, is_marked, response, seconds: seconds.into() };
             }
-            Ok(())
-        })
+        }
+        Ok(slots)
     }
 
     pub fn has_open_exam(&self) -> Result<bool> {
@@ -38,28 +105,7 @@ impl Store {
             self.connection.query_row(sql, [is_finished], |row| <(i64, String, u32)>::try_from(row)).optional()?;
         let Some((id, paper, current)) = row else { return Ok(None) };
         let paper = load_text("the stored exam", &paper, None)?;
-        let mut slots = vec![Slot::default(); paper.problems.len()];
-        let sql = "SELECT position, is_marked, response, seconds FROM exam_slots WHERE exam = ?";
-        let rows: Vec<(u32, bool, String, u32)> = self.rows(sql, [id], |row| row.try_into())?;
-        for (position, is_marked, response, seconds) in rows {
-            if let Some(slot) = slots.get_mut(position as usize) {
-                *slot = Slot { is_visited: true, is_marked, response, seconds: seconds.into() };
-            }
-        }
+        let slots = self.exam_slots(id, paper.problems.len())?;
         Ok(Some((id, Exam { current: (current as usize).min(slots.len().saturating_sub(1)), paper, slots })))
-    }
-
-    /// Counts its answers as progress, once.
-    pub fn finish_exam(&self, id: i64, report: &Report, at: i64) -> Result<()> {
-        self.write(|transaction| {
-            let sql = "UPDATE exams SET finished = ?, thirds_scored = ?, thirds_possible = ? WHERE id = ? AND finished IS NULL";
-            if transaction.execute(sql, [at, report.score().0, report.possible().0, id])? == 0 {
-                return Ok(());
-            }
-            let mut answered = report.rows.iter().filter_map(|(item, slot, grade)| Some((item, slot, grade.as_ref()?)));
-            answered.try_for_each(|(item, Slot { response, seconds, .. }, grade)| {
-                record(transaction, &Attempt { item, mode: "exam", response, grade, seconds: *seconds, at })
-            })
-        })
     }
 }

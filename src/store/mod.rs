@@ -2,11 +2,15 @@
 
 mod answers;
 mod exams;
+mod outbox;
 mod summary;
 mod working;
 
 pub use answers::Attempt;
+pub use exams::ExamChange;
+pub use outbox::{Change, Outbox};
 pub use summary::Summary;
+pub use working::{Bookmark, SavedSheet, SheetChange, SheetName};
 
 use crate::fault::{Fault, Result, refuse};
 use etcetera::BaseStrategy;
@@ -17,7 +21,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// Entry `i` takes the schema from version `i` to `i + 1`. Never edit one that has been released.
-const MIGRATIONS: [&str; 1] = [include_str!("schema-1.sql")];
+const MIGRATIONS: [&str; 2] = [include_str!("schema-1.sql"), include_str!("schema-2.sql")];
 const EXAM_DATE: &str = "exam_date";
 
 pub struct Store {
@@ -103,7 +107,7 @@ impl Store {
             .optional()?)
     }
 
-    pub fn set(&self, name: &str, value: &str) -> Result<()> {
+    fn set(&self, name: &str, value: &str) -> Result<()> {
         self.connection.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", [name, value])?;
         Ok(())
     }

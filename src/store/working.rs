@@ -1,37 +1,110 @@
-//! The latest worksheets, kept so that leaving one loses nothing.
+//! Worksheets, kept cell by cell so that leaving one, or opening it twice, loses nothing.
 
 use super::Store;
-use crate::data::EXACT_LIMIT;
 use crate::fault::Result;
 use crate::problem::{Problem, load_text, write_problem};
-use std::sync::Arc;
+use crate::tutor::Entry;
+use rusqlite::{Connection, OptionalExtension, Row, Transaction, params};
 
-const KEPT: i64 = 5;
+/// The data are stored again with every cell, which would be slow with more points than this.
+const POINT_LIMIT: usize = 5_000;
+
+/// Names a worksheet by what it was opened with: the data, the settings, and any working that its file holds.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SheetName(String);
+
+impl SheetName {
+    /// `None` for a problem too large to keep.
+    pub fn of(problem: &Problem) -> Option<Self> {
+        (problem.spec.data.len() <= POINT_LIMIT).then(|| {
+            let mut bare = Problem::new("", "", problem.spec.clone());
+            (bare.working, bare.book) = (problem.working.clone(), problem.book.clone());
+            Self(write_problem(&bare))
+        })
+    }
+}
+
+/// Where the student was in a worksheet.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Bookmark {
+    /// The query of the cell in hand.
+    pub cell: String,
+    pub rounds: usize,
+    pub is_marked: bool,
+}
+
+#[derive(Clone)]
+pub struct SavedSheet {
+    pub name: SheetName,
+    /// With the working in it.
+    pub problem: Problem,
+    pub bookmark: Bookmark,
+}
+
+#[derive(Clone)]
+pub enum SheetChange {
+    /// Keeps this problem, unless the worksheet is kept already.
+    Start(Box<Problem>),
+    Enter(Entry),
+    Bookmark(Bookmark),
+    Delete,
+}
+
+impl SheetChange {
+    /// What is kept under this name afterwards.
+    pub fn applied_to(&self, name: &SheetName, kept: Option<SavedSheet>) -> Option<SavedSheet> {
+        match (self, kept) {
+            (Self::Start(problem), None) => {
+                Some(SavedSheet { name: name.clone(), problem: (**problem).clone(), bookmark: Bookmark::default() })
+            }
+            (Self::Start(_), kept) => kept,
+            (Self::Enter(entry), Some(mut kept)) => {
+                entry.write_into(&mut kept.problem);
+                Some(kept)
+            }
+            (Self::Bookmark(bookmark), Some(kept)) => Some(SavedSheet { bookmark: bookmark.clone(), ..kept }),
+            (Self::Delete, _) | (_, None) => None,
+        }
+    }
+}
+
+/// `None` for one whose problem no longer loads.
+fn sheet_in(row: &Row) -> rusqlite::Result<Option<SavedSheet>> {
+    let name = SheetName(row.get("problem")?);
+    let rounds = row.get::<_, u32>("rounds")? as usize;
+    let bookmark = Bookmark { cell: row.get("cell")?, rounds, is_marked: row.get("is_marked")? };
+    let problem =
+        load_text("working", &row.get::<_, String>("file")?, None).ok().and_then(|mut set| set.problems.pop());
+    Ok(problem.map(|problem| SavedSheet { name, problem: (*problem).clone(), bookmark }))
+}
+
+fn sheet_named(connection: &Connection, name: &SheetName) -> Result<Option<SavedSheet>> {
+    Ok(connection.query_row("SELECT * FROM worksheets WHERE problem = ?", [&name.0], sheet_in).optional()?.flatten())
+}
+
+/// Changes what is stored now, which another copy may have added to.
+pub(super) fn change(transaction: &Transaction, name: &SheetName, change: &SheetChange) -> Result<()> {
+    match change.applied_to(name, sheet_named(transaction, name)?) {
+        Some(SavedSheet { problem, bookmark: Bookmark { cell, rounds, is_marked }, .. }) => transaction.execute(
+            "INSERT OR REPLACE INTO worksheets VALUES (NULL, ?, ?, ?, ?, ?)",
+            params![name.0, write_problem(&problem), cell, rounds as i64, is_marked],
+        )?,
+        None if matches!(change, SheetChange::Delete) => {
+            transaction.execute("DELETE FROM worksheets WHERE problem = ?", [&name.0])?
+        }
+        None => 0,
+    };
+    Ok(())
+}
 
 impl Store {
-    /// Replaces earlier working on the same problem, unless this has none yet.
-    pub fn keep_working(&self, problem: &Problem) -> Result<()> {
-        if problem.spec.data.len() > EXACT_LIMIT {
-            return Ok(());
-        }
-        let bare = write_problem(&Problem::new("", "", problem.spec.clone()));
-        let conflict = if problem.working.is_empty() && problem.book.is_empty() { "IGNORE" } else { "REPLACE" };
-        self.write(|transaction| {
-            transaction.execute(
-                &format!("INSERT OR {conflict} INTO worksheets VALUES (NULL, ?, ?)"),
-                [bare, write_problem(problem)],
-            )?;
-            transaction.execute(
-                "DELETE FROM worksheets WHERE id NOT IN (SELECT id FROM worksheets ORDER BY id DESC LIMIT ?)",
-                [KEPT],
-            )?;
-            Ok(())
-        })
+    pub fn worksheet(&self, name: &SheetName) -> Result<Option<SavedSheet>> {
+        sheet_named(&self.connection, name)
     }
 
     /// The latest first.
-    pub fn workings(&self) -> Result<Vec<Arc<Problem>>> {
-        let files: Vec<String> = self.rows("SELECT file FROM worksheets ORDER BY id DESC", [], |row| row.get(0))?;
-        Ok(files.iter().filter_map(|file| load_text("working", file, None).ok()?.problems.pop()).collect())
+    pub fn worksheets(&self) -> Result<Vec<SavedSheet>> {
+        let sheets: Vec<_> = self.rows("SELECT * FROM worksheets ORDER BY id DESC", [], sheet_in)?;
+        Ok(sheets.into_iter().flatten().collect())
     }
 }

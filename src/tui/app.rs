@@ -19,12 +19,15 @@ pub struct App {
     /// Home is always at the bottom.
     stack: Vec<Box<dyn Screen>>,
     pub has_quit: bool,
+    /// Whether the user has been told that quitting would lose work.
+    is_warned: bool,
 }
 
 impl App {
     pub fn new(mut context: Context, start: Start) -> Result<Self> {
         let first = screens::first(start, &mut context)?;
-        let mut app = Self { stack: vec![Box::new(screens::home(&mut context)?)], context, has_quit: false };
+        let mut app =
+            Self { stack: vec![Box::new(screens::home(&mut context)?)], context, has_quit: false, is_warned: false };
         app.follow(first)?;
         Ok(app)
     }
@@ -87,9 +90,21 @@ impl App {
             Some(Command::Calculator) => return Flow::open(screens::Calculator::plain()?),
             Some(Command::Resume) => return Ok(context.parked.take().map_or(Flow::Stay, Flow::Open)),
             Some(Command::Colors) => context.next_palette(),
-            Some(_) => self.has_quit = true,
+            Some(_) => self.quit(),
         }
         Ok(Flow::Stay)
+    }
+
+    /// With work that still cannot be written, it asks to be told twice.
+    fn quit(&mut self) {
+        self.stack.iter_mut().for_each(|screen| screen.leave(&mut self.context));
+        self.context.save([]);
+        self.has_quit = !self.context.has_unsent_changes() || std::mem::replace(&mut self.is_warned, true);
+        if let Some(reason) = self.context.unsaved().filter(|_| !self.has_quit) {
+            let warning =
+                format!("Some work is not saved: {reason}. Mend that and wait a moment, or quit again to lose it.");
+            self.context.notice = Some((Role::Bad, warning));
+        }
     }
 
     fn follow(&mut self, flow: Flow) -> Result<()> {
@@ -108,6 +123,7 @@ impl App {
                 self.follow(flow)?;
             }
             Flow::Close | Flow::Park => {
+                self.stack[last].leave(&mut self.context);
                 let closed = self.stack.pop();
                 if matches!(flow, Flow::Park) {
                     self.context.parked = closed;
@@ -128,11 +144,13 @@ impl App {
 
     /// How long to wait for an event before calling `tick`; `None` for ever.
     pub fn timer(&self) -> Option<Duration> {
-        self.stack.iter().filter_map(|screen| screen.timer()).min()
+        let retry = self.context.has_unsent_changes().then_some(super::context::RETRY_EVERY);
+        self.stack.iter().filter_map(|screen| screen.timer()).chain(retry).min()
     }
 
     pub fn tick(&mut self, now: Duration) {
         self.context.now = now;
+        self.context.retry_if_due();
         let mut index = 0;
         while let Some(screen) = self.stack.get_mut(index) {
             let result = screen.tick(&mut self.context).and_then(|flow| {

@@ -6,7 +6,7 @@ use crate::fault::{Fault, Result};
 use crate::number::Dice;
 use crate::paint::{Palette, Role, Theme};
 use crate::problem::{ProblemSet, course};
-use crate::store::Store;
+use crate::store::{Change, Outbox, SavedSheet, SheetName, Store};
 use crate::trace::Watch;
 use std::sync::Arc;
 use std::sync::mpsc::{RecvTimeoutError, channel};
@@ -15,14 +15,19 @@ use std::time::Duration;
 const THEME: &str = "theme";
 /// Work that takes longer than this shows its progress.
 const PATIENCE: Duration = Duration::from_millis(200);
+/// How often a write that failed is tried again.
+pub(super) const RETRY_EVERY: Duration = Duration::from_secs(3);
 const WORKER_STACK: usize = 64 << 20;
 
 pub struct Context {
     /// The user's sets, then the course.
     pub sets: Vec<Arc<ProblemSet>>,
     pub store: Store,
-    /// Why progress is not being saved, if it is not.
-    pub unsaved: Option<String>,
+    outbox: Outbox,
+    /// Why the store could not be opened, so that the sitting is kept only in memory.
+    unopened: Option<String>,
+    /// Why the outbox could not be sent, and when that was last tried.
+    unsent: Option<(String, Duration)>,
     pub theme: Theme,
     /// Since 1970.
     pub now: Duration,
@@ -42,7 +47,7 @@ impl Context {
         // Damage past a database's first page shows only when it is read.
         let store =
             store.and_then(|store| store.history(now.as_secs() as i64).and(store.has_open_exam()).map(|_| store));
-        let unsaved = store.as_ref().err().map(Fault::to_string);
+        let unopened = store.as_ref().err().map(Fault::to_string);
         let store = store.or_else(|_| Store::in_memory())?;
         let palette = looks.palette.or_else(|| Palette::named(&store.setting(THEME).ok()??)).unwrap_or_default();
         let theme = Theme { palette, is_plain: looks.is_plain, is_ascii: looks.is_ascii };
@@ -50,7 +55,9 @@ impl Context {
         let mut context = Self {
             sets,
             store,
-            unsaved,
+            outbox: Outbox::default(),
+            unopened,
+            unsent: None,
             theme,
             now,
             dice,
@@ -81,22 +88,44 @@ impl Context {
         self.notice = Some((Role::Notice, message.into()));
     }
 
-    /// Writes to the store. A failure is announced, and the sitting goes on.
-    pub(super) fn save<T>(&mut self, write: impl FnOnce(&Store) -> Result<T>) -> Option<T> {
-        let fault = match write(&self.store) {
-            Ok(result) => return Some(result),
-            Err(fault) => fault,
-        };
-        if self.unsaved.replace(fault.to_string()).is_none() {
-            self.tell(format!("Progress is not being saved: {fault}"));
+    /// Why progress is not being saved, if it is not.
+    pub fn unsaved(&self) -> Option<&str> {
+        self.unopened.as_deref().or(self.unsent.as_ref().map(|(reason, _)| reason.as_str()))
+    }
+
+    pub(super) fn has_unsent_changes(&self) -> bool {
+        !self.outbox.is_empty()
+    }
+
+    /// Writes to the store. A failure is announced, the changes wait to be tried again, and the sitting goes on.
+    pub(super) fn save(&mut self, changes: impl IntoIterator<Item = Change>) {
+        self.outbox.add(changes);
+        let had_failed = self.unsent.is_some();
+        self.unsent = self.outbox.send(&self.store).err().map(|fault| (fault.to_string(), self.now));
+        match (&self.unsent, had_failed) {
+            (Some((reason, _)), false) => {
+                self.tell(format!("Not saved yet: {reason}. The tutor keeps trying while it is open."))
+            }
+            (None, true) => self.tell("Everything has been saved now."),
+            _ => {}
         }
-        None
+    }
+
+    pub(super) fn retry_if_due(&mut self) {
+        if self.unsent.as_ref().is_some_and(|(_, tried)| self.now.abs_diff(*tried) >= RETRY_EVERY) {
+            self.save([]);
+        }
+    }
+
+    /// A worksheet as it was left, even if that is not written yet.
+    pub(super) fn worksheet(&self, name: &SheetName) -> Result<Option<SavedSheet>> {
+        self.outbox.worksheet(&self.store, name)
     }
 
     pub(super) fn next_palette(&mut self) {
         let palette = Palette::ALL[(self.theme.palette as usize + 1) % Palette::ALL.len()];
         self.theme.palette = palette;
-        self.save(|store| store.set(THEME, palette.name()));
+        self.save([Change::Setting { name: THEME, value: palette.name().into() }]);
     }
 
     /// Does work that may be long, letting `on_wait` show it.

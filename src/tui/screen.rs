@@ -88,6 +88,9 @@ pub trait Screen {
         Ok(Flow::Stay)
     }
 
+    /// Saves what is not worth saving at every key, before it closes or the program ends.
+    fn leave(&mut self, _context: &mut Context) {}
+
     /// Called when it comes back on top.
     fn resume(&mut self, _context: &mut Context) -> Result<()> {
         Ok(())

@@ -13,6 +13,7 @@ use insta::assert_snapshot;
 use itertools::Itertools;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
+use std::path::Path;
 use std::time::Duration;
 
 const NOW: Duration = Duration::from_secs(1_800_000_000);
@@ -65,6 +66,12 @@ impl Driver {
             app: App::new(Context::new(vec![], Store::in_memory(), looks, NOW).unwrap(), start).unwrap(),
             size: (80, 24),
         }
+    }
+
+    /// One of several copies that share a file of progress.
+    fn sharing(path: &Path, start: Start) -> Self {
+        let context = Context::new(vec![], Store::open(path), Looks::default(), NOW).unwrap();
+        Self { app: App::new(context, start).unwrap(), size: (80, 24) }
     }
 
     fn new(start: Start) -> Self {
@@ -181,7 +188,7 @@ fn a_typed_problem_is_checked_and_its_slip_narrowed_down() {
     assert_snapshot!("entry", driver.press("Backspace Backspace 4) Tab A Space B"));
     assert_snapshot!("narrowing", driver.press("Enter ↓ ↓ ↓ ↓ ↓ (4.5,3.5) Ctrl-K"));
     expect(driver.press("1 Enter Ctrl-N"), "First slip. It should be 2");
-    expect(driver.press("Esc"), "K-Means, 4 points, 2 cells filled in");
+    expect(driver.press("Esc"), "K-Means on (1, 1) (2, 1) (4, 3) …");
     expect(driver.press("2"), "(4.5,3.5)");
 }
 
@@ -412,4 +419,88 @@ fn random_events_at_any_size_never_panic() {
     let failed = (0..scaled(40))
         .filter(|seed| std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| sitting(*seed))).is_err());
     assert_eq!(failed.collect_vec(), [0; 0], "these seeds panicked");
+}
+
+fn saved_cells(store: &Store) -> Vec<usize> {
+    store.worksheets().unwrap().iter().map(|saved| saved.problem.working.len()).collect()
+}
+
+#[test]
+fn a_worksheet_reopens_as_it_was_left() {
+    let mut driver = Driver::new(Start::Step(only("han-kamber")));
+    let left = driver.press("w 0 Tab 3.61 Tab 8.06 Tab 1 Tab 5 Tab + Tab");
+    assert_eq!(driver.press("Esc w"), left);
+    driver.press("2.5 Tab");
+    assert_eq!(saved_cells(&driver.app.context.store), [6]);
+}
+
+#[test]
+fn a_worksheet_is_deleted_only_when_asked() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("progress.sqlite");
+    for last in 10..17 {
+        let set = set(&format!("method = 'kmeans'; points = [1, 2, {last}]; k = 2"));
+        Driver::sharing(&path, Start::Worksheet((*set).clone())).press("0 Ctrl-C");
+    }
+    let mut driver = Driver::sharing(&path, Start::Entry);
+    assert_eq!(saved_cells(&driver.app.context.store), [1; 7]);
+    expect(driver.press("8 Enter"), "Keep it");
+    driver.press("2");
+    assert_eq!(saved_cells(&driver.app.context.store), [1; 6]);
+}
+
+#[test]
+fn two_copies_keep_each_others_cells() {
+    let folder = tempfile::tempdir().unwrap();
+    let open = || Driver::sharing(&folder.path().join("progress.sqlite"), Start::Worksheet(only("han-kamber")));
+    let (mut first, mut second) = (open(), open());
+    first.press("0 Tab");
+    second.press("Tab 3.61 Tab");
+    assert_eq!(saved_cells(&first.app.context.store), [2]);
+}
+
+/// Saves an answer to the question on screen, whatever its kind, and returns it.
+fn answer(driver: &mut Driver) -> &'static str {
+    let (keys, answer) = if driver.screen().contains("NAT") { ("7 Enter", "7") } else { ("a Enter", "A") };
+    driver.press(keys);
+    answer
+}
+
+fn saved_responses(store: &Store) -> Vec<String> {
+    store.last_exam(false).unwrap().unwrap().1.slots[..2].iter().map(|slot| slot.response.clone()).collect()
+}
+
+#[test]
+fn two_copies_keep_each_others_answers() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("progress.sqlite");
+    let mut first = Driver::sharing(&path, Start::Exam { questions: Some(10), beyond_syllabus: false });
+    let mut second = Driver::sharing(&path, Start::Exam { questions: None, beyond_syllabus: false });
+    let first_answer = answer(&mut first);
+    second.press("Enter");
+    let second_answer = answer(&mut second);
+    first.wait(6);
+    first.press("→");
+    assert_eq!(saved_responses(&first.app.context.store), [first_answer, second_answer]);
+    first.press("S 2");
+    assert_eq!(first.app.context.store.log().unwrap().len(), 2);
+    expect(second.wait(1), "submitted in another window");
+    assert_eq!(first.app.context.store.log().unwrap().len(), 2);
+}
+
+#[test]
+fn a_write_that_failed_is_tried_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("progress.sqlite");
+    let mut driver = Driver::sharing(&path, Start::Exam { questions: Some(10), beyond_syllabus: false });
+    let disk = rusqlite::Connection::open(&path).unwrap();
+    let fill = "CREATE TRIGGER full BEFORE UPDATE ON exam_slots BEGIN SELECT raise(FAIL, 'the disk is full'); END";
+    disk.execute_batch(fill).unwrap();
+    let answers = [answer(&mut driver), answer(&mut driver)];
+    expect(driver.screen(), "not saving");
+    expect(driver.press("Ctrl-C"), "quit again to lose it");
+    assert!(!driver.app.has_quit);
+    disk.execute_batch("DROP TRIGGER full").unwrap();
+    expect(driver.wait(4), "Everything has been saved");
+    assert_eq!(saved_responses(&driver.app.context.store), answers);
 }

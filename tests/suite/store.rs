@@ -1,8 +1,9 @@
 //! Progress is kept, shared and never overwritten.
 
 use crate::support::*;
-use cluster_tutor::store::{Attempt, Store};
-use cluster_tutor::tutor::{Item, Posed};
+use cluster_tutor::problem::{course, load_text};
+use cluster_tutor::store::{Attempt, Change, SheetName, Store};
+use cluster_tutor::tutor::{Item, Posed, Worksheet, find_problem, lint};
 use std::path::Path;
 
 type Maker<'a> = &'a dyn Fn(&Path);
@@ -10,10 +11,11 @@ type Maker<'a> = &'a dyn Fn(&Path);
 const QUESTION: &str = "method = 'kmeans'; points = [1, 2, 9]; centers = [1, 9]; [[question]]; id = 'q'; type = 'nat'; answer = 'center(1)'";
 
 fn answer(store: &Store, set: &str, wording: &str, typed: &str) {
-    let item = &Item { set: set.into(), problem: problem(&format!("{QUESTION}; text = '{wording}'")), index: 0 };
+    let item = Item { set: set.into(), problem: problem(&format!("{QUESTION}; text = '{wording}'")), index: 0 };
     let posed = Posed::new(&item.problem, 0).unwrap();
-    let grade = &posed.grade(&posed.read(typed).unwrap());
-    store.record(&Attempt { item, mode: "quiz", response: typed, grade, seconds: 9, at: 1_800_000_000 }).unwrap();
+    let grade = posed.grade(&posed.read(typed).unwrap());
+    let attempt = Attempt { item, mode: "quiz", response: typed.into(), grade, seconds: 9, at: 1_800_000_000 };
+    store.apply(&[Change::Answer(attempt.into())]).unwrap();
 }
 
 #[test]
@@ -70,4 +72,35 @@ fn a_database_that_cannot_be_used_is_left_alone() {
         assert!(Store::open(&path).err().unwrap().message.contains(reason));
         assert_eq!(std::fs::read(&path).unwrap(), before);
     }
+}
+
+#[test]
+fn what_the_first_release_stored_opens_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("progress.sqlite");
+    std::fs::write(&path, include_bytes!("../data/schema-1.sqlite")).unwrap();
+    let store = Store::open(&path).unwrap();
+    let summary = store.summary(1_799_100_000).unwrap();
+    assert_eq!((summary.totals().0, summary.history.memories.len(), summary.mistakes.len()), (24, 18, 1));
+    assert_eq!(store.exam_date().unwrap().unwrap().to_string(), "2027-02-14");
+    let count_missed = "SELECT count(*) FROM latest WHERE NOT is_right";
+    let missed: u32 = rusqlite::Connection::open(&path).unwrap().query_row(count_missed, [], |row| row.get(0)).unwrap();
+    assert_eq!(store.missed(course().unwrap()).unwrap().len(), missed as usize);
+
+    let report = store.last_exam(true).unwrap().unwrap().1.report().unwrap();
+    assert_eq!((report.rows.len(), report.score().0, report.possible().0), (10, 1, 45));
+    let (_, open) = store.last_exam(false).unwrap().unwrap();
+    let responses: Vec<&str> = open.slots[..4].iter().map(|slot| slot.response.as_str()).collect();
+    assert_eq!((open.current, responses), (3, vec!["B", "B", "B", ""]));
+
+    let (_, han_kamber) = find_problem(course().unwrap(), "han-kamber").unwrap();
+    let saved = store.worksheet(&SheetName::of(han_kamber).unwrap()).unwrap().unwrap();
+    assert_eq!(Worksheet::new(saved.problem.into()).unwrap().marking().tally(), "2 right and 1 wrong");
+}
+
+#[test]
+fn a_set_that_the_first_release_generated_is_still_sound() {
+    let set = load_text("generated.toml", include_str!("../data/format-1.toml"), None).unwrap();
+    assert_eq!(set.problems.len(), 43);
+    assert_eq!(lint(&[set.into()], course().unwrap()), []);
 }

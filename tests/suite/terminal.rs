@@ -16,6 +16,24 @@ pub fn run(folder: &Path, arguments: &[&str]) -> Output {
 }
 
 #[test]
+fn only_the_same_kind_of_output_is_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let export = |format: &'static str| vec!["export", "two-groups", "--to", format, "--out"];
+    let commands = [export("html"), export("markdown"), export("moodle"), vec!["progress", "--export"]];
+    let status = |command: &[&str], rest: &[&str]| run(folder.path(), &[command, rest].concat()).status.code();
+    let mine = folder.path().join("mine");
+    for (index, command) in commands.iter().enumerate() {
+        std::fs::write(&mine, "# My notes").unwrap();
+        assert_eq!(status(command, &["mine"]), Some(2));
+        assert_eq!(std::fs::read_to_string(&mine).unwrap(), "# My notes");
+        assert_eq!(status(command, &["mine", "--force"]), Some(0));
+        assert_eq!(status(command, &["mine"]), Some(0));
+        assert_eq!(status(&commands[(index + 1) % commands.len()], &["mine"]), Some(2));
+    }
+    assert_eq!(status(&commands[0], &["progress.sqlite", "--force"]), Some(2));
+}
+
+#[test]
 fn exit_statuses_and_streams() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("work.txt"), "\u{feff}# page 3\r\ncenter(2) = 11\r\n\r\nsse() = x\r\n").unwrap();

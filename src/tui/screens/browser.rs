@@ -169,7 +169,7 @@ impl Screen for Browser {
                 items(row),
                 context,
             )?),
-            (Command::Worksheet, Some(problem)) => Flow::open(Sheet::new(problem)?),
+            (Command::Worksheet, Some(problem)) => Flow::open(Sheet::open(problem, context)?),
             (Command::Present, _) => {
                 let mut presenter = Presenter::new((**set).clone(), context)?;
                 problem.iter().try_for_each(|problem| presenter.go_to_problem(&problem.id, context))?;

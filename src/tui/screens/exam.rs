@@ -5,11 +5,12 @@ use super::{Choice, Menu, Prompt};
 use crate::fault::{Result, refuse};
 use crate::paint::Role;
 use crate::problem::Kind;
+use crate::store::{Change, ExamChange};
 use crate::tui::Context;
 use crate::tui::keys::Command;
 use crate::tui::screen::{Flow, Offer, Reply, Screen, offers};
 use crate::tui::widgets::{Card, View};
-use crate::tutor::{Exam, Standing, skills};
+use crate::tutor::{Exam, Slot, Standing, skills};
 use crate::words::clock;
 use crossterm::event::Event;
 use itertools::Itertools;
@@ -25,6 +26,8 @@ pub struct Hall {
     id: i64,
     exam: Exam,
     card: Card,
+    /// The saved response that the card was last filled in with.
+    shown_response: String,
     /// The time up to which the clock has been charged.
     counted: Duration,
 }
@@ -37,36 +40,68 @@ fn look(standing: Standing) -> (&'static str, Role) {
 impl Hall {
     pub fn start(questions: usize, beyond_syllabus: bool, context: &mut Context) -> Result<Self> {
         let exam = Exam::new(&skills(&context.sets), questions, beyond_syllabus, &mut context.dice)?;
-        Self::new(context.save(|store| store.start_exam(&exam)).unwrap_or(0), exam, context)
+        let id = context.store.new_exam_id(context.now);
+        context.save([Change::Exam { id, change: ExamChange::Start(exam.paper.clone()) }]);
+        Self::new(id, exam, context)
     }
 
     pub fn new(id: i64, exam: Exam, context: &mut Context) -> Result<Self> {
-        let card = Card::new(exam.item(exam.current), &exam.slots[exam.current].response)?;
-        let mut hall = Self { id, exam, card, counted: context.now };
-        hall.store(hall.exam.current, context);
+        let card = Card::new(exam.item(exam.current), "")?;
+        let mut hall = Self { id, exam, card, shown_response: String::new(), counted: context.now };
+        hall.show(hall.exam.current, context)?;
         Ok(hall)
     }
 
-    fn store(&mut self, position: usize, context: &mut Context) {
+    /// Saves these changes with the time spent so far, and takes in what another copy has saved.
+    fn save(&mut self, changes: impl IntoIterator<Item = ExamChange>, context: &mut Context) {
+        let position = self.exam.current;
         self.exam.slots[position].is_visited = true;
-        context.save(|store| store.save_slot(self.id, &self.exam, position));
+        let visit = ExamChange::Visit { position, seconds: self.exam.slots[position].seconds };
+        context.save(changes.into_iter().chain([visit]).map(|change| Change::Exam { id: self.id, change }));
+        if !context.has_unsent_changes()
+            && let Ok(stored) = context.store.exam_slots(self.id, self.exam.slots.len())
+        {
+            // Each copy keeps its own clock, or two open at once would run it twice as fast.
+            for (own, stored) in self.exam.slots.iter_mut().zip(stored) {
+                *own = Slot { seconds: own.seconds, ..stored };
+            }
+        }
     }
 
-    fn go(&mut self, position: usize, context: &mut Context) -> Result<()> {
-        let (left, position) = (self.exam.current, position % self.exam.slots.len());
-        if self.card.typed() != self.exam.slots[left].response {
-            context.tell(format!("As in GATE, what you entered for question {} was not saved. Enter saves.", left + 1));
-        }
-        self.card = Card::new(self.exam.item(position), &self.exam.slots[position].response)?;
+    fn show(&mut self, position: usize, context: &mut Context) -> Result<()> {
+        let left =
+            ExamChange::Visit { position: self.exam.current, seconds: self.exam.slots[self.exam.current].seconds };
         self.exam.current = position;
-        [left, position].into_iter().for_each(|position| self.store(position, context));
+        self.save([left, ExamChange::Show { position }], context);
+        self.shown_response.clone_from(&self.exam.slots[position].response);
+        self.card = Card::new(self.exam.item(position), &self.shown_response)?;
         Ok(())
     }
 
+    fn go(&mut self, position: usize, context: &mut Context) -> Result<()> {
+        if self.card.typed() != self.shown_response {
+            let left = self.exam.current + 1;
+            context.tell(format!("As in GATE, what you entered for question {left} was not saved. Enter saves."));
+        }
+        self.show(position % self.exam.slots.len(), context)
+    }
+
+    /// A response that is as it was shown is not written again, since another copy may have changed it.
+    fn respond(&mut self, response: String, is_marked: bool, context: &mut Context) {
+        let position = self.exam.current;
+        let changed =
+            (response != self.shown_response).then(|| ExamChange::Respond { position, response: response.clone() });
+        let slot = &mut self.exam.slots[position];
+        (slot.response, slot.is_marked) = (response.clone(), is_marked);
+        self.shown_response = response;
+        self.save(changed.into_iter().chain([ExamChange::MarkForReview { position, is_marked }]), context);
+    }
+
     fn finish(&mut self, context: &mut Context) -> Result<Flow> {
-        self.store(self.exam.current, context);
-        let (report, at) = (self.exam.report()?, context.seconds());
-        context.save(|store| store.finish_exam(self.id, &report, at));
+        self.save([], context);
+        let report = self.exam.report()?;
+        let finish = ExamChange::Finish { report: report.clone(), at: context.seconds() };
+        context.save([Change::Exam { id: self.id, change: finish }]);
         Flow::replace(Review::new("Mock exam", report))
     }
 
@@ -132,17 +167,15 @@ impl Screen for Hall {
                 if !self.card.typed().is_empty() {
                     self.card.response()?;
                 }
-                let slot = &mut self.exam.slots[current];
-                (slot.response, slot.is_marked) = (self.card.typed(), command == Command::Review);
+                self.respond(self.card.typed(), command == Command::Review, context);
                 self.go(current + 1, context)?;
                 if current + 1 == count {
                     context.tell("That was the last question, so here is the first again. S submits the paper.");
                 }
             }
             Command::Clear => {
-                self.exam.slots[current].response.clear();
                 self.card = Card::new(self.exam.item(current), "")?;
-                self.store(current, context);
+                self.respond(String::new(), self.exam.slots[current].is_marked, context);
             }
             Command::Right => self.go(current + 1, context)?,
             Command::Left => self.go(current + count - 1, context)?,
@@ -165,9 +198,12 @@ impl Screen for Hall {
     }
 
     fn back(&mut self, context: &mut Context) -> Result<Flow> {
-        self.store(self.exam.current, context);
         context.tell("The clock has stopped. Mock exam, then Resume, goes on from there.");
         Ok(Flow::Close)
+    }
+
+    fn leave(&mut self, context: &mut Context) {
+        self.save([], context);
     }
 
     fn input(&mut self, event: &Event, _context: &mut Context) -> Result<Flow> {
@@ -189,6 +225,10 @@ impl Screen for Hall {
     }
 
     fn tick(&mut self, context: &mut Context) -> Result<Flow> {
+        if context.store.is_exam_finished(self.id).unwrap_or(false) {
+            context.tell("This paper has been submitted in another window.");
+            return self.finish(context);
+        }
         let seconds = context.now.saturating_sub(self.counted).as_secs();
         self.counted = (self.counted + Duration::from_secs(seconds)).min(context.now);
         let (charged, current) =
@@ -200,7 +240,7 @@ impl Screen for Hall {
             return self.finish(context);
         }
         if (before + charged) / SAVE_EVERY != before / SAVE_EVERY {
-            self.store(current, context);
+            self.save([], context);
         }
         Ok(Flow::Stay)
     }
@@ -213,7 +253,7 @@ impl Screen for Hall {
         };
         let title =
             format!("Question {} of {} · {}{penalty}", self.exam.current + 1, self.exam.slots.len(), self.card.badge());
-        let unsaved = if view.context.unsaved.is_some() { "not saving · " } else { "" };
+        let unsaved = if view.context.unsaved().is_some() { "not saving · " } else { "" };
         view.title(&title, &format!("{unsaved}{} left", clock(self.exam.seconds_left())));
         self.draw_palette(view);
         self.card.draw(view);

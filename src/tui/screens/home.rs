@@ -10,16 +10,21 @@ use super::worksheet::Sheet;
 use super::{Choice, Entry, Menu, Prompt};
 use crate::fault::{Result, refuse};
 use crate::paint::Role;
-
+use crate::problem::Problem;
+use crate::store::{Change, SavedSheet, SheetChange};
 use crate::tui::Context;
 use crate::tui::keys::Command;
 use crate::tui::screen::Flow;
 use crate::tui::widgets::Cursor;
 use crate::tutor::{Exam, LENGTHS, Plan, skills};
-use crate::words::{clock, counted};
+use crate::words::{clipped, clock, counted};
+use itertools::Itertools;
 use std::cell::Cell;
 use std::rc::Rc;
+use std::sync::Arc;
 
+/// Older worksheets are listed after the other choices.
+const LATEST_SHEETS: usize = 4;
 const EMBLEM: [&str; 4] = [
     "      ┌───────┴───────┐",
     "   ┌──┴───┐        ┌──┴──┐       Clustering, one step at a time.",
@@ -105,10 +110,11 @@ fn drills(context: &Context) -> Menu {
 pub fn checking(context: &mut Context) -> Result<Menu> {
     let about = "Give the problem, then as much of your working as you like, even the final answer alone.";
     Menu::new("Check my working", about, context, |context| {
-        let resume = |problem: std::sync::Arc<crate::problem::Problem>| {
-            let (spec, cells) = (&problem.spec, counted(problem.working.len(), "cell"));
-            let detail = format!("{}, {}, {cells} filled in", spec.method.title, counted(spec.data.len(), "point"));
-            Choice::new("Go on with", &detail, move |_| Flow::open(Sheet::new(&problem)?))
+        let resume = |saved: SavedSheet| {
+            let (detail, problem) = (described(&saved), Arc::new(saved.problem));
+            Choice::new("Go on with", &detail, move |context| {
+                Flow::open(Sheet::named(Some(saved.name.clone()), &problem, context)?)
+            })
         };
         let enter =
             Choice::new("Enter a problem", "Type or paste it as the book prints it", |_| Flow::open(Entry::new()));
@@ -118,8 +124,36 @@ pub fn checking(context: &mut Context) -> Result<Menu> {
             }),
             Choice::new("Open saved working", "From a file", |_| Flow::open(Open::new())),
         ];
-        Ok([enter].into_iter().chain(context.store.workings()?.into_iter().map(resume)).chain(others).collect())
+        let mut latest = context.store.worksheets()?;
+        let delete = (!latest.is_empty()).then(|| {
+            Choice::new("Delete a worksheet", "They are kept until you do", |context| Flow::open(deleting(context)?))
+        });
+        let older = latest.split_off(latest.len().min(LATEST_SHEETS));
+        let first = [enter].into_iter().chain(latest.into_iter().map(resume));
+        Ok(first.chain(others).chain(delete).chain(older.into_iter().map(resume)).collect())
     })
+}
+
+fn described(saved: &SavedSheet) -> String {
+    let Problem { spec, working, book, .. } = &saved.problem;
+    let first_items = (0..spec.data.len().min(3)).map(|point| spec.data.brief(&spec.data.item(point))).join(" ");
+    let cells = counted(working.len() + book.len(), "cell");
+    format!("{} on {} …, {cells} filled in", spec.method.title, clipped(&first_items, 22))
+}
+
+fn deleting(context: &Context) -> Result<Menu> {
+    let choice = |saved: SavedSheet| {
+        let title = described(&saved);
+        Choice::new(&title.clone(), "", move |_| {
+            let name = saved.name.clone();
+            let delete = Choice::new("Delete it for good", "", move |context| {
+                context.save([Change::Worksheet { name: name.clone(), change: SheetChange::Delete }]);
+                Ok(Flow::Close)
+            });
+            Flow::replace(Menu::popup(&title, vec![Choice::new("Keep it", "", |_| Ok(Flow::Close)), delete]))
+        })
+    };
+    Ok(Menu::popup("Delete which?", context.store.worksheets()?.into_iter().map(choice).collect()))
 }
 
 pub fn exams(beyond_syllabus: bool, context: &mut Context) -> Result<Menu> {

@@ -108,7 +108,7 @@ impl Screen for Menu {
             view.popup(&self.title, labels.max(width(&self.title)) as u16 + 7, self.choices.len().min(16) as u16);
         } else {
             view.title(&self.title, "");
-            if let Some(reason) = &view.context.unsaved {
+            if let Some(reason) = view.context.unsaved() {
                 view.note_at_bottom(&format!("Progress is not being saved: {reason}"), Role::Notice);
             }
             view.narrow_to(78);

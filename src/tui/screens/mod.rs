@@ -36,7 +36,7 @@ pub fn first(start: Start, context: &mut Context) -> Result<Flow> {
         Start::Home => Ok(Flow::Stay),
         Start::Entry => Flow::open(home::checking(context)?),
         Start::Step(set) => stepper::open(&set.id, &set.problems[0], context),
-        Start::Worksheet(set) => Flow::open(worksheet::Sheet::new(&set.problems[0])?),
+        Start::Worksheet(set) => Flow::open(worksheet::Sheet::open(&set.problems[0], context)?),
         Start::Present(set) => Flow::open(present::Presenter::new(set, context)?),
         Start::Practice(plan, None) if plan.skill.is_none() => {
             Flow::open(home::practice(plan.beyond_syllabus, context)?)

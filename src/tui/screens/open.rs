@@ -99,7 +99,7 @@ impl Screen for Open {
         let set = Arc::new(context.wait(|_| load_file(&path))?);
         context.add(set.clone());
         match set.problems.as_slice() {
-            [only] if !only.working.is_empty() || !only.book.is_empty() => Flow::open(Sheet::new(only)?),
+            [only] if !only.working.is_empty() || !only.book.is_empty() => Flow::open(Sheet::open(only, context)?),
             _ => Flow::open(Browser::new(context)?),
         }
     }

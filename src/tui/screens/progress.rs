@@ -51,7 +51,7 @@ impl Screen for Progress {
 
     fn draw(&self, view: &mut View) {
         let now = view.context.seconds();
-        view.title("Progress", if view.context.unsaved.is_some() { "not being saved" } else { "" });
+        view.title("Progress", if view.context.unsaved().is_some() { "not being saved" } else { "" });
         view.narrow_to(96);
         let mut page = Page::new(view);
         self.summary.headlines(now).iter().for_each(|line| page.text(line, Role::Text));

@@ -3,7 +3,7 @@
 use super::review::{Review, open_working};
 use crate::fault::{Fault, Result};
 use crate::problem::Kind;
-use crate::store::Attempt;
+use crate::store::{Attempt, Change};
 use crate::tui::Context;
 use crate::tui::keys::Command;
 use crate::tui::screen::{Flow, Offer, Screen, offers};
@@ -90,16 +90,8 @@ impl Quiz {
         let grade = context.wait(|_| Ok(posed.grade(&response)))?;
         let (seconds, at) = (context.now.saturating_sub(self.asked).as_secs(), context.seconds());
         let mode = if matches!(self.source, Source::List(_)) { "quiz" } else { "practice" };
-        context.save(|store| {
-            store.record(&Attempt {
-                item: &self.card.item,
-                mode,
-                response: &self.card.typed(),
-                grade: &grade,
-                seconds,
-                at,
-            })
-        });
+        let (item, response) = (self.card.item.clone(), self.card.typed());
+        context.save([Change::Answer(Attempt { item, mode, response, grade: grade.clone(), seconds, at }.into())]);
         self.card.reveal(Some(grade));
         self.log(context);
         Ok(())
@@ -200,7 +192,7 @@ impl Screen for Quiz {
             }
         };
         let is_scored = matches!(self.source, Source::List(_)) && score != Marks(0);
-        let unsaved = if view.context.unsaved.is_some() { " · not saving" } else { "" };
+        let unsaved = if view.context.unsaved().is_some() { " · not saving" } else { "" };
         view.title(
             &self.title,
             &format!("{status}{}{unsaved}", if is_scored { format!(" · score {score}") } else { String::new() }),

@@ -118,7 +118,7 @@ impl Screen for Stepper {
                     context,
                 )?);
             }
-            Command::Worksheet => return Flow::open(Sheet::new(&problem)?),
+            Command::Worksheet => return Flow::open(Sheet::open(&problem, context)?),
             Command::Resume
                 if context.parked_problem == problem.id
                     && let Some(parked) = context.parked.take() =>

@@ -8,6 +8,7 @@ use super::{Choice, Menu, Prompt, stepper};
 use crate::fault::Result;
 use crate::method::{METHODS, Spec, Trace};
 use crate::problem::{Problem, Tabulated};
+use crate::store::{Change, SheetChange, SheetName};
 use crate::trace::Scene;
 use crate::tui::Context;
 use crate::tui::keys::Command;
@@ -89,15 +90,15 @@ impl Entry {
         })?;
         let mut problem = self.problem.clone();
         problem.change(spec);
-        if self.purpose == Command::Mark {
-            context.save(|store| store.keep_working(&problem));
+        if let Some(name) = SheetName::of(&problem).filter(|_| self.purpose == Command::Mark) {
+            context.save([Change::Worksheet { name, change: SheetChange::Start(problem.clone().into()) }]);
         }
         self.has_unused_text = false;
         match command {
             Command::Save => Flow::open(Prompt::save_as(&problem)),
             Command::Edit => Ok(Flow::Reply(Reply::Problem(Box::new(problem)))),
             Command::Trace => stepper::open("typed", &Arc::new(problem), context),
-            _ => Flow::replace(Sheet::new(&Arc::new(problem))?),
+            _ => Flow::replace(Sheet::open(&Arc::new(problem), context)?),
         }
     }
 

@@ -19,7 +19,11 @@ impl Sheet {
     pub(super) fn draw_all(&self, view: &mut View) {
         view.title(
             &self.statement.sentence,
-            &if self.is_marked { self.sheet.marking().tally() } else { "Worksheet".into() },
+            &match () {
+                () if self.is_marked => self.sheet.marking().tally(),
+                () if self.name.is_none() => "Too large to keep: Ctrl-S saves".into(),
+                () => "Worksheet".into(),
+            },
         );
         self.draw_tabs(view);
         let panel = self.panel(view);

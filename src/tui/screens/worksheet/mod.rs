@@ -6,18 +6,22 @@ mod verdicts;
 use super::{Entry, Prompt, stepper};
 use crate::fault::{Result, refuse};
 use crate::problem::Problem;
+use crate::store::{Bookmark, Change, SheetChange, SheetName};
 use crate::trace::Scene;
 use crate::tui::Context;
 use crate::tui::keys::Command;
 use crate::tui::screen::{Flow, Offer, Reply, Screen, offers};
 use crate::tui::widgets::{Field, View};
-use crate::tutor::{Blank, Worksheet};
+use crate::tutor::{self, Blank, Worksheet};
 use crossterm::event::Event;
 use itertools::Itertools;
 use std::sync::Arc;
 use verdicts::{Explained, report};
 
 pub struct Sheet {
+    /// The problem as it was opened, and the name under which its working is kept, unless it is too large.
+    opened: Arc<Problem>,
+    name: Option<SheetName>,
     sheet: Worksheet,
     statement: Scene,
     blanks: Vec<Blank>,
@@ -32,24 +36,50 @@ pub struct Sheet {
 }
 
 impl Sheet {
-    pub fn new(problem: &Arc<Problem>) -> Result<Self> {
+    /// As it was last left, or else with the working that the problem holds.
+    pub fn open(problem: &Arc<Problem>, context: &Context) -> Result<Self> {
+        Self::named(SheetName::of(problem), problem, context)
+    }
+
+    pub fn named(name: Option<SheetName>, problem: &Arc<Problem>, context: &Context) -> Result<Self> {
+        let saved = name.as_ref().map(|name| context.worksheet(name)).transpose()?.flatten();
+        let mut filled = (**problem).clone();
+        let mut bookmark = Bookmark::default();
+        if let Some(saved) = saved {
+            (filled.working, filled.book, bookmark) = (saved.problem.working, saved.problem.book, saved.bookmark);
+        }
         let statement = problem.solver()?.trace.statement(&[])?;
-        let sheet = Worksheet::new(problem.clone())?;
+        let mut sheet = Worksheet::new(Arc::new(filled))?;
+        sheet.set_rounds(sheet.rounds().max(bookmark.rounds))?;
         let blanks = sheet.blanks();
         if blanks.is_empty() {
             refuse!("this problem has nothing to fill in"; "give it a method, or more points");
         }
-        Ok(Self {
+        let cursor = blanks.iter().position(|blank| blank.query == bookmark.cell).unwrap_or(0);
+        let mut screen = Self {
+            opened: problem.clone(),
+            name,
             sheet,
             statement,
             blanks,
-            cursor: 0,
+            cursor,
             draft: None,
-            is_marked: false,
+            is_marked: bookmark.is_marked,
             explained: None,
             asked: None,
             skipped: vec![],
-        })
+        };
+        screen.move_to(cursor);
+        Ok(screen)
+    }
+
+    /// Saves these changes, and where the student is.
+    fn save(&self, changes: impl IntoIterator<Item = SheetChange>, context: &mut Context) {
+        let Some(name) = &self.name else { return };
+        let cell = self.blank().query.clone();
+        let bookmark = SheetChange::Bookmark(Bookmark { cell, rounds: self.sheet.rounds(), is_marked: self.is_marked });
+        let changes = changes.into_iter().chain([bookmark]);
+        context.save(changes.map(|change| Change::Worksheet { name: name.clone(), change }));
     }
 
     fn blank(&self) -> &Blank {
@@ -75,6 +105,7 @@ impl Sheet {
     /// Text that cannot be read stays in the field. Returns whether it answered what was asked.
     fn commit(&mut self, context: &mut Context) -> Result<bool> {
         let (Some(draft), blank) = (&self.draft, self.blank().clone()) else { return Ok(false) };
+        let is_book = self.sheet.pages[blank.page].is_book;
         let (typed, sheet) = (draft.text().trim(), &mut self.sheet);
         context.wait(|_| {
             if !typed.is_empty() {
@@ -82,9 +113,10 @@ impl Sheet {
             }
             sheet.set(blank.page, &blank.query, typed)
         })?;
+        let entry = tutor::Entry { query: blank.query.clone(), typed: typed.into(), is_book };
         self.draft = None;
         self.go(&blank);
-        context.save(|store| store.keep_working(&self.sheet.problem()));
+        self.save([SheetChange::Start((*self.opened).clone().into()), SheetChange::Enter(entry)], context);
         Ok(self.asked.as_ref() == Some(&blank.query))
     }
 
@@ -189,7 +221,8 @@ impl Screen for Sheet {
                     .ask(&blank.query)
                     .and_then(|outcome| outcome.working())
                     .or_else(|_| truth.trace.story().map(|story| (story, 0)))?;
-                return stepper::open_at(&Arc::new(self.sheet.problem()), working, context);
+                self.save([], context);
+                return stepper::open_at(&self.opened, working, context);
             }
         }
         Ok(Flow::Stay)
@@ -210,11 +243,34 @@ impl Screen for Sheet {
         Ok(Flow::Stay)
     }
 
-    fn reply(&mut self, reply: Reply, _context: &mut Context) -> Result<Flow> {
-        if let Reply::Problem(problem) = reply {
-            *self = Self::new(&Arc::from(problem))?;
+    /// A changed problem is a worksheet of its own, which starts from this one's working.
+    fn reply(&mut self, reply: Reply, context: &mut Context) -> Result<Flow> {
+        if let Reply::Problem(problem) = reply
+            && SheetName::of(&problem).is_none_or(|changed| Some(changed) != SheetName::of(&self.sheet.problem()))
+        {
+            *self = Self::open(&Arc::from(problem), context)?;
+            self.save([SheetChange::Start((*self.opened).clone().into())], context);
         }
         Ok(Flow::Stay)
+    }
+
+    /// Its trace may have opened it again, and changed it there.
+    fn resume(&mut self, context: &mut Context) -> Result<()> {
+        let saved = self.name.as_ref().map(|name| context.worksheet(name)).transpose()?.flatten();
+        let lines = |problem: &Problem| {
+            [&problem.working, &problem.book].map(|lines| lines.iter().cloned().sorted().collect_vec())
+        };
+        if saved.is_some_and(|saved| lines(&saved.problem) != lines(&self.sheet.problem())) {
+            *self = Self::named(self.name.clone(), &self.opened, context)?;
+        }
+        Ok(())
+    }
+
+    /// A value that is typed but not yet entered is kept too, if it can be read.
+    fn leave(&mut self, context: &mut Context) {
+        if self.draft.as_ref().is_none_or(Field::is_empty) || self.commit(context).is_err() {
+            self.save([], context);
+        }
     }
 
     fn is_typing(&self) -> bool {
