@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from scipy import stats
 from scipy.cluster import hierarchy, vq
 from scipy.spatial import distance
-from sklearn import metrics, mixture, neighbors, preprocessing
+from sklearn import cluster, metrics, mixture, neighbors, preprocessing
 
 Case = tuple[str, dict[str, Any], str, Any]
 LINKAGES = ["single", "complete", "average", "weighted", "centroid", "median", "ward"]
@@ -66,6 +67,52 @@ def partitions(points: Any) -> Iterator[Case]:
     yield "R kmeans", {"method": "elbow", "k": 4}, "[best_sse(2), best_sse(3)]", best
 
 
+def farthest_pair(points: Any, _count: int = 2, random_state: Any = None) -> Any:
+    gaps = distance.squareform(distance.pdist(points))
+    return points[list(np.unravel_index(gaps.argmax(), gaps.shape))]
+
+
+def k_means(points: Any, start: Any) -> list[Any]:
+    labels = cluster.KMeans(len(start), init=start, n_init=1, tol=0).fit(points).labels_
+    return [points[labels == label] for label in range(len(start))]
+
+
+def bic(groups: list[Any]) -> float:
+    """Sums each point's log density, where the engine uses a closed form."""
+    count, dimensions = np.concatenate(groups).shape
+    offsets = np.concatenate([group - group.mean(axis=0) for group in groups])
+    spread = np.sqrt((offsets**2).sum() / (dimensions * (count - len(groups))))
+    shares = sum(len(group) * np.log(len(group) / count) for group in groups)
+    likelihood = shares + stats.norm.logpdf(offsets, scale=spread).sum()
+    return float(likelihood - len(groups) * (dimensions + 1) / 2 * np.log(count))
+
+
+def x_means(points: Any) -> list[Any]:
+    groups = k_means(points, farthest_pair(points))
+    while True:
+        kept = []
+        for group in groups:
+            halves = k_means(group, farthest_pair(group)) if len(group) > 2 else [group]
+            kept += halves if len(halves) == 2 and bic(halves) > bic([group]) else [group]
+        if len(kept) == len(groups):
+            return groups
+        groups = k_means(points, np.array([group.mean(axis=0) for group in kept]))
+
+
+def splittings(seed: int) -> Iterator[Case]:
+    dice = np.random.default_rng(seed)
+    places = dice.uniform(0, 60, (3 + seed % 3, 2))
+    points = (np.repeat(places, 7, axis=0) + dice.normal(0, 1.5, (7 * len(places), 2))).round(2)
+    data = {"points": points.tolist()}
+    for k in [3, 5]:
+        model = cluster.BisectingKMeans(k, init=farthest_pair, tol=0, bisecting_strategy="biggest_inertia").fit(points)
+        yield "scikit-learn BisectingKMeans", {**data, "method": "bisecting", "k": k}, "sse()", model.inertia_
+    groups = x_means(points)
+    sse = sum(((group - group.mean(axis=0)) ** 2).sum() for group in groups)
+    query = "[count(clusters()), sse(), bic_of(clusters())]"
+    yield "X-means from SciPy and scikit-learn", {**data, "method": "xmeans"}, query, [len(groups), sse, bic(groups)]
+
+
 def models(points: Any) -> Iterator[Case]:
     start, spread = points[:2], np.stack([np.eye(points.shape[1]) / 30] * 2)
     model = mixture.GaussianMixture(
@@ -102,15 +149,18 @@ def distances(points: Any) -> Iterator[Case]:
 
 def main() -> None:
     warnings.filterwarnings("ignore", "Best performing initialization")
-    rows = []
+    cases: list[Case] = []
     for seed, shape in enumerate([(9, 2), (12, 3)]):
         points = np.random.default_rng(seed).uniform(0, 10, shape).round(2)
         for group in [hierarchies, partitions, models, distances]:
             for source, keys, query, value in group(points):
                 data = {} if {"strings", "records"} & keys.keys() else {"points": points.tolist()}
-                problem = "\n".join(f"{key} = {json.dumps(given)}" for key, given in {**keys, **data}.items())
-                case = {"source": source, "query": query, "value": np.ravel(value).tolist(), "problem": problem}
-                rows.append(json.dumps(case))
+                cases.append((source, {**keys, **data}, query, value))
+    cases += [case for seed in range(6) for case in splittings(seed)]
+    rows = []
+    for source, keys, query, value in cases:
+        problem = "\n".join(f"{key} = {json.dumps(given)}" for key, given in keys.items())
+        rows.append(json.dumps({"source": source, "query": query, "value": np.ravel(value).tolist(), "problem": problem}))
     (Path(__file__).parent.parent / "tests/data/reference.json").write_text("[\n" + ",\n".join(rows) + "\n]\n")
 
 
