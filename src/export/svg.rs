@@ -1,6 +1,6 @@
 //! Figures as SVG.
 
-use crate::paint::{Scale, symbol, ticks};
+use crate::paint::{Rises, Scale, spread, symbol, ticks};
 use crate::trace::{Bars, Curve, Dendrogram, Dot, Figure, Plot};
 use itertools::Itertools;
 use maud::{Markup, html};
@@ -11,6 +11,10 @@ const COLORS: [&str; 6] = ["#0b62b5", "#b5179e", "#1a7f37", "#c0392b", "#8a6100"
 const NAMED_LIMIT: usize = 30;
 /// The side of the squares at which regions are sampled.
 const GRAIN: usize = 2;
+const LETTER_WIDTH: i32 = 7;
+const LINE_HEIGHT: i32 = 11;
+/// The least gap between two different heights of a dendrogram.
+const HEIGHT_GAP: i32 = 4;
 
 type Place = (i32, i32);
 
@@ -22,11 +26,17 @@ pub fn svg(figure: &Figure) -> Markup {
         Figure::Curve(own) => curve(own),
         Figure::Bars(own) => bars(own),
     };
+    let (caveat, foot) = (figure.caveat(), height);
+    let (width, height) = match caveat.chars().count() as i32 {
+        0 => (width, height),
+        letters => (width.max(LETTER_WIDTH * letters), height + LINE_HEIGHT + 4),
+    };
     html! {
         svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height) viewBox={ "0 0 " (width) " " (height) }
             role="img" font-family="sans-serif" font-size="11" text-anchor="middle" {
             title { (figure.title()) }
             (body)
+            @if !caveat.is_empty() { (text((4, foot + 6), &caveat, INK, "start")) }
         }
     }
 }
@@ -103,7 +113,13 @@ fn frame(x: Scale, y: Scale, only_whole: bool) -> Markup {
 fn scatter(plot: &Plot) -> (Place, Markup) {
     let (across, up) = (plot.extent(0), plot.extent(1));
     let unit = (220.0 / (across.1 - across.0)).min(150.0 / (up.1 - up.0));
-    let [width, height] = [across, up].map(|(low, high)| (((high - low) * unit) as i32).max(60));
+    // A short axis is given more range, so that a unit stays as long across as up.
+    let [(across, width), (up, height)] = [across, up].map(|(low, high)| {
+        let length = ((high - low) * unit).ceil().max(60.0);
+        let spare = (length / unit - (high - low)) / 2.0;
+        ((low - spare, high + spare), length as i32)
+    });
+    let has_names = plot.axes != ["x", "y"];
     let (x, y) = (Scale::new(across, 48, 48 + width), Scale::new(up, 16 + height, 16));
     let at = |place: &[f64]| (x.cell(place[0]), y.cell(place[1]));
     let samples =
@@ -129,35 +145,50 @@ fn scatter(plot: &Plot) -> (Place, Markup) {
             path d={ "M" (column - 5) " " (row - 5) "l10 10m0 -10l-10 10" } stroke=(color(center.cluster)) {}
             (text((column + 6, row + 7), &center.label, color(center.cluster), "start"))
         }
-        @for (class, name) in plot.legend.iter().enumerate() {
-            (text((x.last + 34, 14 * class as i32 + 16), &format!("{} {name}", symbol(Some(class))), color(Some(class)), "start"))
+        @for (row, (look, name)) in (16..).step_by(14).zip(&plot.legend) {
+            (text((x.last + 34, row), &format!("{} {name}", symbol(Some(*look))), color(Some(*look)), "start"))
+        }
+        @if has_names {
+            (text((4, height + 52), &format!("→ {}", plot.axes[0]), INK, "start"))
+            (text((4, height + 64), &format!("↑ {}", plot.axes[1]), INK, "start"))
         }
     };
-    ((width + if plot.legend.is_empty() { 90 } else { 160 }, height + 48), body)
+    ((width + if plot.legend.is_empty() { 90 } else { 160 }, height + if has_names { 72 } else { 48 }), body)
 }
 
 fn dendrogram(tree: &Dendrogram) -> (Place, Markup) {
     let widest = tree.leaves.iter().map(|leaf| leaf.label.chars().count() as i32).max().unwrap_or(1);
     let (slot, has_axis) =
         ((7 * widest + 8).clamp(26, 90), tree.branches.iter().any(|branch| !branch.label.is_empty()));
-    let (left, foot) = if has_axis { (50, 140) } else { (0, 70) };
-    let (width, positions) = (left + slot * tree.leaves.len() as i32, tree.positions());
-    let y = |height: f64| foot - (tree.level(height) * f64::from(foot - 10)) as i32;
-    let at = |node: usize| (left + ((positions[node] + 0.5) * f64::from(slot)) as i32, y(tree.height(node)));
-    let heights = tree.branches.iter().map(|branch| (y(branch.height), &branch.label)).filter(|_| has_axis).sorted();
-    let heights = heights.coalesce(|a, b| if b.0 - a.0 < 10 { Ok(a) } else { Err((a, b)) });
+    let levels = tree.distinct_levels(tree.heights()).len() as i32;
+    let (left, room) =
+        if has_axis { (60, (LINE_HEIGHT * levels).max(130)) } else { (0, (HEIGHT_GAP * levels).max(60)) };
+    let (width, foot, positions) = (left + slot * tree.leaves.len() as i32, room + 10, tree.positions());
+    let rises = Rises::new(tree, HEIGHT_GAP, room);
+    let rise = |height: f64| rises.of(tree.level(height));
+    let at = |node: usize| {
+        let rise = if node < tree.leaves.len() { 0 } else { rise(tree.height(node)) };
+        (left + ((positions[node] + 0.5) * f64::from(slot)) as i32, foot - rise)
+    };
+    let heights = tree.branches.iter().filter(|_| has_axis).map(|branch| (rise(branch.height), &branch.label));
+    let heights = heights.sorted().dedup_by(|a, b| a.0 == b.0).collect_vec();
+    // Labels need more room than lines do, so a short stroke leads from each to its height.
+    let label_rises = spread(heights.iter().map(|(rise, _)| *rise).collect(), LINE_HEIGHT, room);
     let body = html! {
         @if has_axis { (path(&[(left, 4), (left, foot)], FAINT, false)) }
-        @for (row, label) in heights {
-            (path(&[(left, row), (width, row)], "#ddd", true))
-            (text((left - 4, row), label, INK, "end"))
+        @for ((rise, label), label_rise) in heights.into_iter().zip(label_rises) {
+            (path(&[(left, foot - rise), (width, foot - rise)], "#ddd", true))
+            (path(&[(left - 10, foot - label_rise), (left, foot - rise)], FAINT, false))
+            (text((left - 12, foot - label_rise), label, INK, "end"))
         }
         @for (node, branch) in (tree.leaves.len()..).zip(&tree.branches) {
             @let [a, b] = branch.children.map(at);
             (path(&[a, (a.0, at(node).1), (b.0, at(node).1), b], color(tree.cluster(node)), false))
         }
         @for (node, leaf) in tree.leaves.iter().enumerate() { (text((at(node).0, foot + 10), &leaf.label, color(leaf.cluster), "middle")) }
-        @if let Some((height, _)) = &tree.cut { (path(&[(left, y(*height)), (width, y(*height))], COLORS[3], true)) }
+        @if let Some(row) = tree.cut_level().map(|level| foot - rises.of(level)) {
+            (path(&[(left, row), (width, row)], COLORS[3], true))
+        }
     };
     ((width, foot + 20), body)
 }

@@ -68,15 +68,19 @@ fn table(table: &Table) -> Vec<String> {
 }
 
 pub(super) fn figure(figure: &Figure) -> Vec<String> {
-    let (width, height) = paint::least_size(figure);
+    let (width, height) = paint::whole_size(figure);
     let (width, height) = match figure {
         _ if paint::is_strip(figure) => (WIDTH - 4, height + 1),
         Figure::Bars(bars) => (60, bars.bars.len().clamp(2, 60) as u16),
-        Figure::Dendrogram(_) => (width * 3 / 2, height + 1),
+        // Spare rows let the gaps between heights show.
+        Figure::Dendrogram(_) => ((width * 3 / 2).min(WIDTH).max(width), (height * 3 / 2).min(20).max(height)),
         _ => (56, 14),
     };
-    let mut rows =
-        to_text(width, height, |area, buffer| drop(paint::figure(figure, [0, 1], area, buffer, Theme::default())));
-    rows.extend(Some(paint::legend(figure)).filter(|legend| !legend.is_empty()));
+    let mut caveat = String::new();
+    let mut rows = to_text(width, height, |area, buffer| {
+        caveat = paint::figure(figure, [0, 1], area, buffer, Theme::default()).caveat;
+    });
+    let notes = [paint::key(figure, [0, 1]), caveat].into_iter().filter(|note| !note.is_empty());
+    rows.extend(notes.map(|note| format!("  {note}")));
     rows
 }

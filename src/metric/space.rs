@@ -28,6 +28,8 @@ pub struct Space {
     known: Arc<OnceLock<Vec<OnceLock<Number>>>>,
     /// For each column, whether it holds whole numbers only.
     pub(super) whole_columns: OnceLock<Vec<bool>>,
+    /// The least and the greatest value of each column.
+    pub(super) corners: OnceLock<[Vec<f64>; 2]>,
 }
 
 /// Parts of a pair's step: cells of its working, then its similarity, then its distance.
@@ -78,8 +80,9 @@ impl Space {
             Some(scaling) => Arc::new(scaling.apply(&encoded.points, &hand)),
             None => encoded.points.clone(),
         });
-        let (metric, known, whole_columns) = (Metric::Given, Arc::default(), OnceLock::new());
-        let mut space = Self { data, metric, hand, encoding, encoded, scaling, vectors, coded, known, whole_columns };
+        let (metric, (known, whole_columns, corners)) = (Metric::Given, Default::default());
+        let mut space =
+            Self { data, metric, hand, encoding, encoded, scaling, vectors, coded, known, whole_columns, corners };
         space.metric = space.choose_metric(settings, &words).on("metric")?;
         Ok(space)
     }
@@ -166,6 +169,7 @@ impl Space {
             scaling: None,
             known: Arc::default(),
             whole_columns: OnceLock::new(),
+            corners: OnceLock::new(),
             ..*self
         })
     }

@@ -1,15 +1,19 @@
 //! A curve over whole numbers, and horizontal bars.
 
-use super::canvas::{Canvas, Scale};
-use super::{Role, clip, scatter, symbol, width};
+use super::axes::{Frame, Span};
+use super::canvas::Canvas;
+use super::{Role, Scale, clip, symbol, width};
 use crate::trace::{Bars, Curve, window};
 use itertools::Itertools;
 
 pub fn curve(curve: &Curve, canvas: &mut Canvas) {
     let values = || curve.points.iter().map(|(_, value)| *value).filter(|value| value.is_finite());
     let (low, high) = (values().fold(0.0, f64::min), values().fold(f64::MIN_POSITIVE, f64::max));
-    let [x, y] = scatter::frame((curve.span.0 as f64, curve.span.1 as f64), (low, high), false, canvas);
-    let cell = |(at, value): &(usize, f64)| (x.cell(*at as f64), y.cell(*value));
+    let (first, last) = (curve.span.0 as f64, curve.span.1 as f64);
+    let across = Span { extent: (first, last.max(first + 2.0)), exact: vec![first, first + 1.0] };
+    let frame = Frame::new(&across, &Span { extent: (low, high), exact: vec![] }, false, canvas);
+    frame.paint(canvas);
+    let cell = |(at, value): &(usize, f64)| (frame.x.cell(*at as f64), frame.y.cell(*value));
     if let (true, [first, .., last]) = (curve.chord, curve.points.as_slice()) {
         canvas.dotted(cell(first), cell(last), Role::Faint);
     }

@@ -1,7 +1,7 @@
 //! A dendrogram in box lines: upright where its labels fit, and otherwise on its side.
 
 use super::canvas::Canvas;
-use super::{Role, clip, symbol, width};
+use super::{Role, clip, spread, symbol, width};
 use crate::trace::Dendrogram;
 use itertools::Itertools;
 use std::collections::BTreeMap;
@@ -10,72 +10,99 @@ use std::collections::BTreeMap;
 const LIGHT: [&str; 16] = [" ", "│", "│", "│", "─", "┘", "┐", "┤", "─", "└", "┌", "├", "─", "┴", "┬", "┼"];
 const HEAVY: [&str; 16] = [" ", "┃", "┃", "┃", "━", "┛", "┓", "┫", "━", "┗", "┏", "┣", "━", "┻", "┳", "╋"];
 const LABEL_LIMIT: usize = 12;
+/// A height may stand this many cells from its true place without a word.
+const MOST_BEND: f64 = 1.5;
 
 fn label_width(tree: &Dendrogram) -> i32 {
     tree.leaves.iter().map(|leaf| width(&leaf.label)).max().unwrap_or(1).min(LABEL_LIMIT) as i32
 }
 
 fn axis_width(tree: &Dendrogram) -> i32 {
-    let labels = tree.branches.iter().map(|branch| &branch.label).chain(tree.cut.iter().map(|(_, label)| label));
+    let others = tree.cut.iter().chain(&tree.final_heights).map(|(_, label)| label);
+    let labels = tree.branches.iter().map(|branch| &branch.label).chain(others);
     labels.map(|label| width(label) as i32).max().filter(|widest| *widest > 0).map_or(0, |widest| widest + 1)
 }
 
-pub fn least_size(tree: &Dendrogram) -> (u16, u16) {
-    let across = axis_width(tree).max(3) + tree.leaves.len() as i32 * (label_width(tree) + 1).max(3) + 1;
-    (across.clamp(20, 44) as u16, (tree.leaves.len() as u16 + 2).clamp(5, 12))
+/// Upright, with a place for each leaf and a row for each height.
+pub fn whole_size(tree: &Dendrogram) -> (i32, i32) {
+    let across = axis_width(tree) + tree.leaves.len() as i32 * (label_width(tree) + 1) + 1;
+    (across, tree.distinct_levels(tree.heights()).len() as i32 + 2)
 }
 
-/// How many cells from the leaves each branch stands, and the cut. A branch is nudged clear of its children
-/// and of the cut, unless that would bend the scale.
-fn rises(tree: &Dendrogram, room: i32) -> (Vec<i32>, Option<i32>) {
-    // A cut at the height of a merge includes it, so it is drawn just above.
-    let cut = tree.cut.as_ref().map(|(height, _)| tree.level(*height) + 1e-9);
-    let levels = tree.branches.iter().map(|branch| tree.level(branch.height)).collect_vec();
-    let distinct = levels.iter().copied().chain(cut).sorted_by(f64::total_cmp).dedup().collect_vec();
-    let rank = |level: f64| distinct.partition_point(|other| *other < level).min(distinct.len() - 1);
-    let family = tree
-        .branches
-        .iter()
-        .zip(&levels)
-        .flat_map(|(branch, level)| branch.children.map(|child| (child.checked_sub(tree.leaves.len()), *level)));
-    let family = family.filter_map(|(child, level)| Some((levels[child?], level)));
-    let apart = family.chain(cut.iter().flat_map(|cut| levels.iter().map(|level| (*level, *cut))));
-    let apart = apart.map(|(a, b)| (rank(a.min(b)), rank(a.max(b)))).filter(|(low, high)| low < high).collect_vec();
-    let true_cells =
-        distinct.iter().map(|level| ((level * f64::from(room)).round() as i32).clamp(1, room.max(1))).collect_vec();
-    let mut cells = true_cells.clone();
-    for index in 1..cells.len() {
-        let under = apart.iter().filter(|(_, high)| *high == index).map(|(low, _)| cells[*low] + 1);
-        cells[index] = under.fold(cells[index].max(cells[index - 1]), i32::max);
+fn fits(tree: &Dendrogram, is_upright: bool, canvas: &Canvas) -> bool {
+    let (across, up) = whole_size(tree);
+    if is_upright {
+        across <= canvas.width && up <= canvas.height
+    } else {
+        (tree.leaves.len() as i32) < canvas.height && label_width(tree) + up + 2 <= canvas.width
     }
-    for index in (0..cells.len()).rev() {
-        let over = apart.iter().filter(|(low, _)| *low == index).map(|(_, high)| cells[*high] - 1);
-        cells[index] = over.fold(cells[index].min(*cells.get(index + 1).unwrap_or(&room)), i32::min);
-    }
-    if cells.iter().zip(&true_cells).any(|(cell, own)| *cell < 1 || (cell - own).abs() > (room / 6).max(2)) {
-        cells = true_cells;
-    }
-    (levels.iter().map(|level| cells[rank(*level)]).collect(), cut.map(|cut| cells[rank(cut)]))
 }
 
-pub fn paint(tree: &Dendrogram, canvas: &mut Canvas) {
-    let upright_room = ((canvas.width - axis_width(tree) - 1) / (label_width(tree) + 1)).max(0) as usize;
-    let sideways_room = (canvas.height - 1) as usize;
-    let is_upright = tree.leaves.len() <= upright_room || upright_room >= sideways_room;
-    let tree = &tree.clone().collapsed(if is_upright { upright_room } else { sideways_room }.max(2));
+/// Folds branches until the rest can be drawn truly.
+fn fitted(tree: &Dendrogram, is_upright: bool, canvas: &Canvas) -> Dendrogram {
+    let mut tree = tree.clone();
+    while !fits(&tree, is_upright, canvas) && tree.branches.len() > 1 {
+        tree.fold_lowest();
+    }
+    tree
+}
+
+/// How far from the leaves each level stands: near its true place, but clear of every other.
+pub struct Rises {
+    levels: Vec<f64>,
+    places: Vec<i32>,
+}
+
+impl Rises {
+    pub fn new(tree: &Dendrogram, gap: i32, room: i32) -> Self {
+        let finals = tree.final_heights.iter().map(|(height, _)| *height);
+        let whole = Some(tree.distinct_levels(tree.heights().chain(finals)));
+        let whole = whole.filter(|levels| levels.len() as i32 * gap <= room);
+        let levels = whole.unwrap_or_else(|| tree.distinct_levels(tree.heights()));
+        let true_places = levels.iter().map(|level| ((level * f64::from(room)).round() as i32).max(gap));
+        Self { places: spread(true_places.collect(), gap, room), levels }
+    }
+
+    /// How far the most displaced level is from its true place.
+    pub fn bend(&self, room: i32) -> f64 {
+        let gaps =
+            self.levels.iter().zip(&self.places).map(|(level, place)| level * f64::from(room) - f64::from(*place));
+        gaps.map(f64::abs).fold(0.0, f64::max)
+    }
+
+    pub fn of(&self, level: f64) -> i32 {
+        self.places[self.levels.partition_point(|other| *other <= level).saturating_sub(1)]
+    }
+}
+
+/// Returns what a reader must know about the drawing.
+pub fn paint(tree: &Dendrogram, canvas: &mut Canvas) -> String {
+    let [upright, sideways] = [true, false].map(|is_upright| fitted(tree, is_upright, canvas));
+    let is_upright = upright.leaves.len() >= sideways.leaves.len()
+        && (fits(&upright, true, canvas) || !fits(&sideways, false, canvas));
+    let tree = if is_upright { upright } else { sideways };
+    let room = if is_upright { canvas.height - 2 } else { canvas.width - label_width(&tree) - 4 };
+    let rises = Rises::new(&tree, 1, room);
+    paint_whole(&tree, &rises, is_upright, canvas);
+    let is_bent = axis_width(&tree) > 0 && rises.bend(room) > MOST_BEND;
+    let caveats = [tree.caveat(), if is_bent { "not to scale".into() } else { String::new() }];
+    caveats.into_iter().filter(|caveat| !caveat.is_empty()).join("; ")
+}
+
+fn paint_whole(tree: &Dendrogram, rises: &Rises, is_upright: bool, canvas: &mut Canvas) {
     let (count, is_cut) = (tree.leaves.len().max(1) as i32, tree.leaves.iter().any(|leaf| leaf.cluster.is_some()));
     let (labels, axis) = (label_width(tree), axis_width(tree));
     let slot = if is_upright {
-        ((canvas.width - axis - 1) / count).clamp(1, 12)
+        ((canvas.width - axis - 1) / count).clamp(1, LABEL_LIMIT as i32 + 1)
     } else {
         ((canvas.height - 1) / count).clamp(1, 2)
     };
     let first =
         if is_upright { axis + 1 + (canvas.width - axis - 1 - slot * count).max(0) / 2 + (slot - 1) / 2 } else { 0 };
-    let (foot, room) =
-        if is_upright { (canvas.height - 2, canvas.height - 2) } else { (labels + 1, canvas.width - labels - 4) };
+    let foot = if is_upright { canvas.height - 2 } else { labels + 1 };
     let cell = |across: i32, rise: i32| if is_upright { (across, foot - rise) } else { (foot + rise, across) };
-    let (branch_rises, cut) = rises(tree, room);
+    let branch_rises = tree.heights().map(|height| rises.of(tree.level(height))).collect_vec();
+    let cut = tree.cut_level().map(|level| rises.of(level));
     let across = tree.positions().iter().map(|position| first + (position * f64::from(slot)) as i32).collect_vec();
     let rise = |node: usize| node.checked_sub(tree.leaves.len()).map_or(0, |branch| branch_rises[branch]);
 
@@ -103,7 +130,6 @@ pub fn paint(tree: &Dendrogram, canvas: &mut Canvas) {
             canvas.put(x, y, if is_cut { symbol(leaf.cluster) } else { "·" }, role);
         }
         let text = clip(&leaf.label, if is_upright { (slot - 1).max(1) } else { labels } as usize);
-        let text = if text == "…" && leaf.size > 1 { "+".into() } else { text };
         let place = if is_upright { (canvas.centered(x, &text), y + 1) } else { (labels - width(&text) as i32, y) };
         canvas.put(place.0, place.1, &text, role);
     }
@@ -115,14 +141,14 @@ pub fn paint(tree: &Dendrogram, canvas: &mut Canvas) {
     let heights =
         branches.map(|(branch, rise)| (*rise, &branch.label, if branch.active { Role::Accent } else { Role::Text }));
     for (rise, label, role) in
-        cut.into_iter().chain(heights).filter(|(_, label, _)| !label.is_empty()).unique_by(|(_, label, _)| *label)
+        cut.into_iter().chain(heights).filter(|(_, label, _)| !label.is_empty()).unique_by(|(rise, ..)| *rise)
     {
         let place = if is_upright {
             (axis - 1 - width(label) as i32, foot - rise)
         } else {
             (canvas.centered(foot + rise, label), canvas.height - 1)
         };
-        if canvas.label([place], label, role) && is_upright {
+        if canvas.label([place], label, role).is_some() && is_upright {
             canvas.shade(axis - 1, place.1, "┤", Role::Faint);
         }
     }

@@ -1,7 +1,9 @@
 //! A number line with its centers above it and its labels below.
 
-use super::canvas::{Canvas, Scale, ticks};
-use super::{Role, symbol};
+use super::Role;
+use super::canvas::Canvas;
+use super::scale::{Demand, Grain, Scale};
+use super::spots::Spot;
 use crate::trace::Plot;
 use itertools::Itertools;
 
@@ -9,7 +11,10 @@ use itertools::Itertools;
 const NAMED_LIMIT: usize = 30;
 
 pub fn paint(plot: &Plot, canvas: &mut Canvas) -> Scale {
-    let scale = Scale::new(plot.extent(0), 2, canvas.width - 3);
+    let (extent, is_named) = (plot.extent(0), plot.dots.len() <= NAMED_LIMIT);
+    let exact = plot.dots.iter().filter(|_| is_named).map(|dot| dot.at[0]).collect();
+    let [grain] = Grain::fitting([&Demand { extent, room: canvas.width - 5, exact, cells_per_row: 1 }]);
+    let scale = grain.scale(extent, 2, canvas.width - 3);
     let cell = |place: &[f64]| scale.cell(place.first().copied().unwrap_or(0.0));
     let axis = (canvas.height / 2).min(canvas.height - 2).max(0);
     let below = || axis + 1..axis + 4;
@@ -22,7 +27,7 @@ pub fn paint(plot: &Plot, canvas: &mut Canvas) -> Scale {
         let backward = (cell(from) - cell(to)).signum();
         canvas.shade(cell(to) + backward, axis - 1, if backward < 0 { "►" } else { "◄" }, Role::Faint);
     }
-    for center in plot.centers.iter().sorted_by_key(|center| !center.active) {
+    for center in plot.centers.iter().filter(|_| axis > 0).sorted_by_key(|center| !center.active) {
         let (x, role) = (cell(&center.at), center.cluster.into());
         if axis > 1 {
             canvas.put(x, axis - 1, "↓", role);
@@ -30,29 +35,24 @@ pub fn paint(plot: &Plot, canvas: &mut Canvas) -> Scale {
         let (start, row) = (canvas.centered(x, &center.label), (axis - 2).max(0));
         canvas.label([0, 1, 2, -1, -2, 3, -3].map(|shift| (start + shift, row)), &center.label, role);
     }
-    let is_named = plot.dots.len() <= NAMED_LIMIT;
-    let mut placed = vec![];
-    for dot in plot.dots.iter().sorted_by(|a, b| a.at[0].total_cmp(&b.at[0])) {
-        // Points that share a cell stand side by side.
-        let x = cell(&dot.at);
-        let x = (x..x + 3).find(|x| is_named && canvas.is_free(*x, axis)).unwrap_or(x);
-        canvas.put(x, axis, symbol(dot.cluster), dot.cluster.into());
-        placed.push((x, dot));
+    let spots = Spot::all(&plot.dots, |dot| (cell(&dot.at), axis));
+    spots.iter().for_each(|spot| spot.paint(is_named, canvas));
+    for spot in spots.iter().sorted_by_key(|spot| !spot.is_active()) {
+        spot.paint_brackets(false, canvas);
+        let name = spot.dots.iter().filter(|dot| is_named || dot.active).map(|dot| &dot.label).join(",");
+        let start = canvas.centered(spot.cell.0, &name);
+        let places = below().map(|y| (start, y)).chain([1, 2, -1].map(|shift| (start + shift, axis + 1)));
+        canvas.label(places.filter(|_| !name.is_empty()), &name, spot.role());
     }
-    for (x, dot) in placed.into_iter().sorted_by_key(|(_, dot)| !dot.active).filter(|(_, dot)| is_named || dot.active) {
-        for (side, bracket) in [(-1, "["), (1, "]")].into_iter().filter(|_| dot.active) {
-            if canvas.is_free(x + side, axis) {
-                canvas.put(x + side, axis, bracket, Role::Strong);
-            }
+    // With no row above the line, a center is marked on it and named where there is room.
+    for center in plot.centers.iter().filter(|_| axis == 0) {
+        let x = cell(&center.at);
+        if canvas.is_free(x, axis) {
+            canvas.put(x, axis, "×", center.cluster.into());
         }
-        let start = canvas.centered(x, &dot.label);
-        canvas.label(
-            below().map(|y| (start, y)).chain([1, 2, -1].map(|shift| (start + shift, axis + 1))),
-            &dot.label,
-            if dot.active { Role::Strong } else { Role::Text },
-        );
+        canvas.label([(x + 1, axis), (x, axis + 1)], &center.label, center.cluster.into());
     }
-    let marks = if is_named { vec![] } else { ticks(plot.extent(0), canvas.width / 10) };
+    let marks = if is_named { vec![] } else { grain.ticks(scale, 8) };
     for (at, text) in plot.boundaries.iter().chain(&marks) {
         let start = canvas.centered(scale.cell(*at), text);
         canvas.label(below().map(|y| (start, y)), text, Role::Faint);

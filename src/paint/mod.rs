@@ -1,57 +1,86 @@
 //! Tables, figures and text as character cells, for the terminal and for plain-text output.
 
+mod axes;
 mod canvas;
 mod chart;
 mod dendrogram;
 mod line;
 mod markdown;
+mod scale;
 mod scatter;
+mod spots;
 mod table;
 mod text;
 mod theme;
 
-pub use canvas::{Scale, ticks};
+pub use dendrogram::Rises;
 pub use markdown::markdown;
+pub use scale::{Scale, spread, ticks};
 pub use table::TableView;
 pub use text::{ascii, clip, width, wrap};
 pub use theme::{Palette, Role, Theme, symbol};
 
 use crate::trace::Figure;
 use canvas::Canvas;
+use itertools::Itertools;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
 /// The two coordinates that a plot shows, across and up.
 pub type Axes = [usize; 2];
 
-/// Returns the scale of each axis of a plot, which turns a cell back into a place.
-pub fn figure(figure: &Figure, axes: Axes, area: Rect, buffer: &mut Buffer, theme: Theme) -> Vec<Scale> {
+/// What a painter has to tell about a figure.
+#[derive(Default)]
+pub struct Painted {
+    /// The scale of each axis of a plot, which turns a cell back into a place.
+    pub scales: Vec<Scale>,
+    /// What the figure leaves out. It must be shown with it.
+    pub caveat: String,
+}
+
+pub fn figure(figure: &Figure, axes: Axes, area: Rect, buffer: &mut Buffer, theme: Theme) -> Painted {
     let canvas = &mut Canvas::new(area, buffer, theme);
+    let mut painted = Painted { scales: vec![], caveat: figure.caveat() };
     match figure {
         _ if area.width < 8 || area.height < 2 => {}
-        Figure::Plot(plot) if plot.axes.len() < 2 => return vec![line::paint(plot, canvas)],
-        Figure::Plot(plot) => return scatter::paint(plot, axes.map(|axis| axis % plot.axes.len()), canvas).into(),
-        Figure::Dendrogram(tree) => dendrogram::paint(tree, canvas),
+        Figure::Plot(plot) if plot.axes.len() < 2 => painted.scales.push(line::paint(plot, canvas)),
+        Figure::Plot(plot) => {
+            painted.scales = scatter::paint(plot, axes.map(|axis| axis % plot.axes.len()), canvas).into()
+        }
+        Figure::Dendrogram(tree) => painted.caveat = dendrogram::paint(tree, canvas),
         Figure::Curve(curve) => chart::curve(curve, canvas),
         Figure::Bars(bars) => chart::bars(bars, canvas),
     }
-    vec![]
+    painted
 }
 
 /// The width and height below which a figure gets hard to read.
 pub fn least_size(figure: &Figure) -> (u16, u16) {
     match figure {
         Figure::Plot(plot) if plot.axes.len() < 2 => (40, 4),
-        Figure::Dendrogram(tree) => dendrogram::least_size(tree),
+        Figure::Dendrogram(tree) => {
+            let (across, up) = dendrogram::whole_size(tree);
+            (across.max(tree.leaves.len() as i32 * 3 + 4).clamp(20, 44) as u16, up.clamp(5, 12) as u16)
+        }
         Figure::Bars(bars) => (30, bars.bars.len().clamp(2, 12) as u16),
         _ => (28, 9),
     }
 }
 
-/// What a plot's symbols stand for, where they are classes.
-pub fn legend(figure: &Figure) -> String {
+/// The size at which a dendrogram has no folded branch. Other figures have nothing to fold.
+pub fn whole_size(figure: &Figure) -> (u16, u16) {
+    let Figure::Dendrogram(tree) = figure else { return least_size(figure) };
+    let ((across, up), least) = (dendrogram::whole_size(tree), least_size(figure));
+    (least.0.max(across as u16), least.1.max(up as u16))
+}
+
+/// A plot's columns, unless they are plain x and y, and what its symbols stand for.
+pub fn key(figure: &Figure, [across, up]: Axes) -> String {
     let Figure::Plot(plot) = figure else { return String::new() };
-    plot.legend.iter().enumerate().map(|(class, name)| format!("  {} {name}", symbol(Some(class)))).collect()
+    let has_names = plot.axes.len() > 1 && plot.axes != ["x", "y"];
+    let columns = has_names.then(|| format!("→ {}  ↑ {}", plot.axes[across], plot.axes[up]));
+    let classes = plot.legend.iter().map(|(look, name)| format!("{} {name}", symbol(Some(*look))));
+    columns.into_iter().chain(classes).join("  ")
 }
 
 /// Whether it wants the full width and few rows.

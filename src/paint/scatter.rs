@@ -1,101 +1,98 @@
 //! A scatter plot, with the borders between the centers' regions.
 
-use super::canvas::{Canvas, Scale, ticks};
-use super::{Axes, Role, symbol, width};
-use crate::trace::{Dot, Plot};
+use super::axes::{Frame, Span};
+use super::canvas::Canvas;
+use super::spots::Spot;
+use super::{Axes, Role, Scale, width};
+use crate::number::Number;
+use crate::trace::{Dot, Plot, Regions};
 use itertools::Itertools;
 
-const NAMED_LIMIT: usize = 26;
+/// Beyond this many points, single ones no longer matter.
+const EXACT_LIMIT: usize = 26;
+/// Up to this many are always named.
+const FEW: usize = 12;
+/// More are named only if the plot has this many cells for each letter of their names.
+const CELLS_FOR_A_LETTER: usize = 20;
+const CENTERS_NAMED: usize = 12;
 
-/// Draws two axes with their ticks. With `is_map`, a unit is as long across as up, where there is room.
-pub fn frame(across: (f64, f64), up: (f64, f64), is_map: bool, canvas: &mut Canvas) -> [Scale; 2] {
-    let foot = canvas.height - 2;
-    let y = Scale::new(up, foot - 1, 0);
-    let y_ticks = ticks(up, (foot / 2).clamp(2, 6));
-    let left = y_ticks.iter().map(|(_, text)| width(text) as i32).max().unwrap_or(0).min(canvas.width / 3);
-    let (first, room) = (left + 3, (canvas.width - left - 8).max(1));
-    // A cell is about twice as tall as it is wide.
-    let true_width = (2.0 * f64::from(foot - 1) * (across.1 - across.0) / (up.1 - up.0)).min(1e4) as i32;
-    let used = if is_map { room.min(true_width.max(room * 3 / 5)) } else { room };
-    let x = Scale::new(across, first + (room - used) / 2, first + (room + used) / 2);
-    (0..foot).for_each(|row| canvas.put(left, row, "│", Role::Faint));
-    canvas.put(left, foot, &format!("└{}", "─".repeat(canvas.width as usize)), Role::Faint);
-    for (value, text) in y_ticks {
-        canvas.put(
-            0,
-            y.cell(value),
-            &format!("{}{text}┤", " ".repeat((left as usize).saturating_sub(width(&text)))),
-            Role::Faint,
-        );
-    }
-    for (value, text) in
-        ticks(across, (used / 4).clamp(2, 10)).into_iter().filter(|(value, _)| is_map || value.fract() == 0.0)
-    {
-        if canvas.label([(canvas.centered(x.cell(value), &text), foot + 1)], &text, Role::Faint) {
-            canvas.put(x.cell(value), foot, "┬", Role::Faint);
-        }
-    }
-    [x, y]
-}
+type Cell = (i32, i32);
 
 pub fn paint(plot: &Plot, axes: Axes, canvas: &mut Canvas) -> [Scale; 2] {
-    let [x, y] = frame(plot.extent(axes[0]), plot.extent(axes[1]), true, canvas);
-    let along = |place: &[f64], axis: usize| place.get(axes[axis]).copied().unwrap_or(0.0);
-    let cell = |place: &[f64]| (x.cell(along(place, 0)), y.cell(along(place, 1)));
+    let is_small = plot.dots.len() <= EXACT_LIMIT;
+    let [across, up] = axes.map(|axis| Span {
+        extent: plot.extent(axis),
+        exact: plot.dots.iter().filter(|_| is_small).map(|dot| dot.at[axis]).collect(),
+    });
+    let frame = Frame::new(&across, &up, true, canvas);
+    frame.paint(canvas);
+    let cell = |place: &[f64]| (frame.x.cell(place[axes[0]]), frame.y.cell(place[axes[1]]));
     if let Some(regions) = plot.regions.as_ref().filter(|_| plot.axes.len() == 2 && axes == [0, 1]) {
-        let owners = |row| (0..=canvas.width).map(|column| regions.at([x.value(column), y.value(row)])).collect_vec();
-        let owners = (0..canvas.height - 1).map(owners).collect_vec();
-        for (row, column) in itertools::iproduct!(0..owners.len() - 1, 0..canvas.width as usize) {
-            let is_border = [owners[row][column + 1], owners[row + 1][column]] != [owners[row][column]; 2];
-            if is_border && canvas.is_free(column as i32, row as i32) && column as i32 > x.first.min(4) {
-                canvas.shade(column as i32, row as i32, "·", Role::Faint);
-            }
-        }
+        paint_borders(regions, &frame, canvas);
     }
     plot.segments.iter().for_each(|[from, to]| canvas.dotted(cell(from), cell(to), Role::Text));
-    let is_named = plot.dots.len() <= NAMED_LIMIT;
-    let mut placed: Vec<((i32, i32), &Dot)> = vec![];
-    for dot in plot.dots.iter().sorted_by_key(|dot| dot.active && !is_named) {
-        let (column, row) = cell(&dot.at);
-        let column = (column..column + 3).find(|column| is_named && canvas.is_free(*column, row)).unwrap_or(column);
-        canvas.put(column, row, symbol(dot.cluster), dot.cluster.into());
-        placed.extend((is_named || dot.active).then_some(((column, row), dot)));
-    }
+    let spots = Spot::all(&plot.dots, |dot| cell(&dot.at));
+    spots.iter().for_each(|spot| spot.paint(is_small, canvas));
     for center in &plot.centers {
         let (column, row) = cell(&center.at);
-        if canvas.is_free(column, row) || !is_named {
+        if canvas.is_free(column, row) || !is_small {
             canvas.put(column, row, "×", center.cluster.into());
         }
     }
-    for ((column, row), _) in placed.iter().filter(|(_, dot)| dot.active) {
-        for (side, bracket) in [(-1, "["), (1, "]")] {
-            if canvas.is_free(column + side, *row) || !is_named {
-                canvas.put(column + side, *row, bracket, Role::Strong);
-            }
+    spots.iter().for_each(|spot| spot.paint_brackets(!is_small, canvas));
+
+    let has_room = is_small && has_room_for_names(plot, &frame, [&across, &up]);
+    let (active, others): (Vec<_>, Vec<_>) = spots.iter().partition(|spot| spot.is_active());
+    let named = active.into_iter().chain(others.into_iter().filter(|_| has_room));
+    let ends = named.filter_map(|spot| Some((spot, name_spot(spot, has_room, canvas)?))).collect_vec();
+    for center in plot.centers.iter().take(CENTERS_NAMED) {
+        let (column, row) = cell(&center.at);
+        let places = places_around((column, row), &center.label, 0);
+        if canvas.label(places, &center.label, center.cluster.into()).is_none() && !is_small {
+            canvas.put(column + 1, row, &center.label, Role::Strong);
         }
     }
-    let dots = placed.iter().sorted_by_key(|(_, dot)| !dot.active);
-    let dots = dots.map(|(at, dot)| (*at, *dot, if dot.active { Role::Strong } else { Role::Text }, false));
-    let centers = plot.centers.iter().take(12).map(|center| (cell(&center.at), center, center.cluster.into(), true));
-    for ((column, row), dot, role, is_center) in dots.chain(centers) {
-        let (length, gap) = (width(&dot.label) as i32, i32::from(dot.active && !is_center));
-        let places = [
-            (1 + gap, 0),
-            (-length - gap, 0),
-            (0, -1),
-            (0, 1),
-            (-length - 1, 0),
-            (1, -1),
-            (1, 1),
-            (-length, -1),
-            (-length, 1),
-        ];
-        if !canvas.label(places.map(|(right, down)| (column + right, row + down)), &dot.label, role)
-            && is_center
-            && !is_named
+    for (spot, end) in ends {
+        if let [dot] = spot.dots.as_slice()
+            && frame.mislabels(dot.at[axes[1]])
         {
-            canvas.put(column + 1, row, &dot.label, Role::Strong);
+            canvas.continue_label(end, &coordinates(dot, axes), Role::Faint);
         }
     }
-    [x, y]
+    [frame.x, frame.y]
+}
+
+fn has_room_for_names(plot: &Plot, frame: &Frame, [across, up]: [&Span; 2]) -> bool {
+    let length = |scale: Scale, (low, high): (f64, f64)| scale.cell(low).abs_diff(scale.cell(high)) as usize + 1;
+    let letters: usize = plot.dots.iter().map(|dot| width(&dot.label)).sum();
+    let cells = length(frame.x, across.extent) * length(frame.y, up.extent);
+    plot.dots.len() <= FEW || letters * CELLS_FOR_A_LETTER <= cells
+}
+
+/// Returns the cell after the name, if it found a place.
+fn name_spot(spot: &Spot, with_others: bool, canvas: &mut Canvas) -> Option<Cell> {
+    let name = spot.dots.iter().filter(|dot| with_others || dot.active).map(|dot| &dot.label).join(",");
+    let (column, row) = canvas.label(places_around(spot.cell, &name, spot.is_active().into()), &name, spot.role())?;
+    Some((column + width(&name) as i32, row))
+}
+
+/// Where a label may start, the best place first. `gap` leaves room for brackets.
+fn places_around((column, row): Cell, label: &str, gap: i32) -> impl Iterator<Item = Cell> + use<> {
+    let length = width(label) as i32;
+    let beside = [(1 + gap, 0), (-length - gap, 0), (0, -1), (0, 1), (-length - 1, 0)];
+    let corners = [(1, -1), (1, 1), (-length, -1), (-length, 1)];
+    beside.into_iter().chain(corners).map(move |(right, down)| (column + right, row + down))
+}
+
+fn coordinates(dot: &Dot, axes: Axes) -> String {
+    format!("({})", axes.map(|axis| Number::approximate(dot.at[axis]).decimal()).join(","))
+}
+
+fn paint_borders(regions: &Regions, frame: &Frame, canvas: &mut Canvas) {
+    let owner = |column: i32, row: i32| regions.at([frame.x.value(column), frame.y.value(row)]);
+    for (row, column) in itertools::iproduct!(0..canvas.height - 2, frame.left + 1..canvas.width) {
+        if [owner(column + 1, row), owner(column, row + 1)] != [owner(column, row); 2] {
+            canvas.shade(column, row, "·", Role::Faint);
+        }
+    }
 }

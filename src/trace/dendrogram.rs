@@ -1,6 +1,10 @@
 //! A tree or a forest with true heights, as a figure.
 
 use crate::data::{Data, Value};
+use itertools::Itertools;
+
+/// Levels that differ by less are one height, worked out in two ways.
+const SAME_LEVEL: f64 = 1e-10;
 
 /// Nodes are numbered leaves first, then branches; a branch comes after its children.
 #[derive(Clone, Debug, Default)]
@@ -11,6 +15,8 @@ pub struct Dendrogram {
     /// The heights at the foot and at the top of the axis. Similarities fall from foot to top.
     pub span: (f64, f64),
     pub cut: Option<(f64, String)>,
+    /// The heights of a growing tree once it is whole, with their labels. Room is kept for them.
+    pub final_heights: Vec<(f64, String)>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -54,7 +60,12 @@ impl Dendrogram {
         }
         let (mut leaves, mut branches) = (vec![], vec![]);
         let (_, top) = add(data, tree, &mut leaves, &mut branches)?;
-        (leaves.len() == data.len() && top > 0.0).then_some(Self { leaves, branches, span: (0.0, top), cut: None })
+        (leaves.len() == data.len() && top > 0.0).then_some(Self {
+            leaves,
+            branches,
+            span: (0.0, top),
+            ..Self::default()
+        })
     }
 
     /// Each node's position across, in leaves.
@@ -111,28 +122,51 @@ impl Dendrogram {
             .collect();
         let top = branches.iter().map(|branch| branch.height).max_by(|a, b| self.level(*a).total_cmp(&self.level(*b)));
         let leaves = order.iter().map(|leaf| self.leaves[*leaf].clone()).collect();
-        Self { leaves, branches, span: (self.span.0, top.unwrap_or(self.span.0)), cut: None }
+        Self { leaves, branches, span: (self.span.0, top.unwrap_or(self.span.0)), ..Self::default() }
     }
 
-    /// Folds the earliest branches into leaves until at most `most` leaves, or no branches, are left.
-    pub fn collapsed(mut self, most: usize) -> Self {
-        while self.leaves.len() > most && !self.branches.is_empty() {
-            let count = self.leaves.len();
-            let [a, b] = self.branches.remove(0).children;
-            let (kept, gone) = (a.min(b), a.max(b));
-            let other = self.leaves.remove(gone);
-            let leaf = &mut self.leaves[kept];
-            leaf.size += other.size;
-            leaf.label = format!("({})", leaf.size);
-            leaf.cluster = leaf.cluster.filter(|_| leaf.cluster == other.cluster);
-            for child in self.branches.iter_mut().flat_map(|branch| &mut branch.children) {
-                *child = if *child == count {
-                    kept
-                } else {
-                    *child - usize::from(*child > gone) - usize::from(*child > count)
-                };
-            }
+    /// Turns the lowest branch into one leaf. A cut below it could no longer be read, and goes.
+    pub fn fold_lowest(&mut self) {
+        let (count, branch) = (self.leaves.len(), self.branches.remove(0));
+        self.cut = self.cut.take().filter(|(cut, _)| self.level(*cut) >= self.level(branch.height));
+        let [a, b] = branch.children;
+        let (kept, gone) = (a.min(b), a.max(b));
+        let other = self.leaves.remove(gone);
+        let leaf = &mut self.leaves[kept];
+        leaf.size += other.size;
+        leaf.label = Leaf::counting(leaf.size);
+        leaf.cluster = leaf.cluster.filter(|_| leaf.cluster == other.cluster);
+        for child in self.branches.iter_mut().flat_map(|branch| &mut branch.children) {
+            *child =
+                if *child == count { kept } else { *child - usize::from(*child > gone) - usize::from(*child > count) };
         }
-        self
+    }
+
+    /// Explains the leaves that stand for several points, if there are any.
+    pub fn caveat(&self) -> String {
+        let folded = self.leaves.iter().find(|leaf| leaf.size > 1 && leaf.label == Leaf::counting(leaf.size));
+        folded.map(|leaf| format!("{} = {} points", leaf.label, leaf.size)).unwrap_or_default()
+    }
+
+    /// The different levels of these heights and of the cut, from the foot up.
+    pub fn distinct_levels(&self, heights: impl Iterator<Item = f64>) -> Vec<f64> {
+        let levels = heights.map(|height| self.level(height)).chain(self.cut_level());
+        levels.sorted_by(f64::total_cmp).dedup_by(|a, b| b - a < SAME_LEVEL).collect()
+    }
+
+    /// A cut at the height of a merge includes it, so it lies just above.
+    pub fn cut_level(&self) -> Option<f64> {
+        self.cut.as_ref().map(|(height, _)| self.level(*height) + 4.0 * SAME_LEVEL)
+    }
+
+    pub fn heights(&self) -> impl Iterator<Item = f64> {
+        self.branches.iter().map(|branch| branch.height)
+    }
+}
+
+impl Leaf {
+    /// The label of a leaf that stands for too many points to name.
+    pub fn counting(size: usize) -> String {
+        format!("({size})")
     }
 }

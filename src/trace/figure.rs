@@ -1,6 +1,7 @@
 //! Figures as geometry, for any painter to draw.
 
 use super::Dendrogram;
+use itertools::Itertools;
 use std::fmt;
 use std::sync::Arc;
 
@@ -22,6 +23,25 @@ impl Figure {
             Self::Dendrogram(_) => "Dendrogram",
             Self::Curve(curve) => &curve.title,
             Self::Bars(bars) => &bars.title,
+        }
+    }
+
+    /// Whether it shows two of more columns, so that points may look nearer than they are.
+    pub fn is_projection(&self) -> bool {
+        matches!(self, Self::Plot(plot) if plot.axes.len() > 2)
+    }
+
+    /// What it leaves out, or nothing.
+    pub fn caveat(&self) -> String {
+        match self {
+            Self::Plot(plot) => {
+                let (columns, shown) = (plot.axes.len(), plot.dots.len());
+                let flattened = self.is_projection().then(|| format!("2 of {columns} axes: gaps look smaller"));
+                let thinned = (plot.omitted > 0).then(|| format!("{shown} of {} points", shown + plot.omitted));
+                flattened.into_iter().chain(thinned).join("; ")
+            }
+            Self::Dendrogram(tree) => tree.caveat(),
+            _ => String::new(),
         }
     }
 
@@ -62,8 +82,8 @@ pub struct Plot {
     pub regions: Option<Regions>,
     /// Where regions meet on a number line.
     pub boundaries: Vec<(f64, String)>,
-    /// Names for the cluster symbols, where they stand for classes.
-    pub legend: Vec<String>,
+    /// The symbols that stand for classes, with the classes' names.
+    pub legend: Vec<(usize, String)>,
     /// Points that a large plot leaves out.
     pub omitted: usize,
 }
@@ -117,6 +137,22 @@ pub fn thinned(total: usize, active: &[usize]) -> Vec<usize> {
     points.sort_unstable();
     points.dedup();
     points
+}
+
+/// The shapes and colors of the first few cluster symbols.
+const LOOKS: [[&str; 2]; 4] = [["circle", "blue"], ["square", "purple"], ["triangle", "green"], ["diamond", "red"]];
+
+/// A symbol for each class. One that is named after a shape or a color gets it, and no other does.
+pub fn looks_of_classes(names: &[String]) -> Vec<usize> {
+    let named_look = |name: &String| {
+        let name = name.to_lowercase();
+        LOOKS.iter().position(|words| words.contains(&name.trim_end_matches('s')))
+    };
+    let owners: Vec<Option<usize>> =
+        (0..LOOKS.len()).map(|look| names.iter().position(|name| named_look(name) == Some(look))).collect();
+    let mut free = (0..).filter(|look| owners.get(*look).is_none_or(Option::is_none));
+    let look = |class: usize| owners.iter().position(|owner| *owner == Some(class)).or_else(|| free.next());
+    (0..names.len()).filter_map(look).collect()
 }
 
 /// A value for each whole number, such as the SSE for each K.

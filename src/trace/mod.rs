@@ -13,7 +13,7 @@ mod watch;
 pub use address::{Address, Blanks, END, LAST, Place, fingerprint, group_name, stage};
 pub use chooser::{Chooser, Prefer, Reordering, Tie};
 pub use dendrogram::{Branch, Dendrogram, Leaf};
-pub use figure::{Bar, Bars, Curve, Dot, Figure, Plot, thinned};
+pub use figure::{Bar, Bars, Curve, Dot, Figure, Plot, Regions, looks_of_classes, thinned};
 pub use hand::{Hand, Layer, Rounding};
 pub use rule::{MISCOPIED_NUMBER, NEIGHBORING_VALUE, Rule, Way, Ways};
 pub use scene::{Ask, Cell, Grid, Mark, Scene, Table, window};

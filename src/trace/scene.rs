@@ -51,6 +51,19 @@ impl Scene {
         self
     }
 
+    /// The working, with each formula cut down to its name and its result.
+    pub fn results(&self) -> Vec<String> {
+        let result = |line: &String| {
+            let signs: Vec<usize> =
+                line.match_indices(" = ").chain(line.match_indices(" ≈ ")).map(|(at, _)| at).collect();
+            match (signs.iter().min(), signs.iter().max()) {
+                (Some(first), Some(last)) => format!("{}{}", &line[..*first], &line[*last..]),
+                _ => line.clone(),
+            }
+        };
+        self.working.iter().map(result).collect()
+    }
+
     /// This step with its results hidden. What cannot be hidden cell by cell is taken from the step before.
     pub fn veiled(&self, before: &Self) -> Self {
         let has_results = self.tables.iter().flat_map(|table| table.rows.iter().flatten()).any(|cell| cell.fresh);

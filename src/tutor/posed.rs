@@ -240,6 +240,8 @@ impl Posed {
         let displaced = |name: &String| spec.setting(name).map_or(&[][..], |setting| setting.replaces);
         let except = names.flat_map(|name| displaced(name).iter().map(|own| own.to_string()).chain([name.clone()]));
         let mut scene = self.solver.trace.statement(&except.chain([TIES.name.into()]).collect_vec())?;
+        // In two of its columns, the nearest pair need not be the one that looks it.
+        scene.figure = scene.figure.filter(|figure| !figure.is_projection());
         match self.question().show {
             Show::Data => {}
             Show::Table => scene.figure = None,

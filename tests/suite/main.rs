@@ -5,6 +5,7 @@ mod docs;
 mod engine;
 mod explanations;
 mod export;
+mod figures;
 mod files;
 mod fuzz;
 mod large;

@@ -504,3 +504,25 @@ fn a_write_that_failed_is_tried_again() {
     expect(driver.wait(4), "Everything has been saved");
     assert_eq!(saved_responses(&driver.app.context.store), answers);
 }
+
+#[test]
+fn a_plot_holds_still_from_step_to_step() {
+    for (id, width, height) in [("han-kamber", 80, 24), ("han-kamber", 120, 36), ("demo-local-optima", 80, 24)] {
+        let mut driver = Driver::new(Start::Step(only(id)));
+        driver.size = (width, height);
+        let axes = |screen: String| {
+            let is_axis = |letter: char| "┤┬".contains(letter);
+            screen.lines().map(|line| line.chars().positions(is_axis).collect_vec()).collect_vec()
+        };
+        let first = axes(driver.press("→"));
+        assert!(first.iter().flatten().count() > 4);
+        (0..25).for_each(|step| assert_eq!(axes(driver.press("→")), first, "{id}, step {step}"));
+    }
+}
+
+#[test]
+fn a_small_projector_shows_every_distance_that_decides() {
+    let mut driver = Driver::new(Start::Present(only("demo-local-optima")));
+    driver.size = (60, 18);
+    expect(driver.press("PgDn PgDn PgDn PgDn"), "d(I, μ₃) ≈ 7.81");
+}

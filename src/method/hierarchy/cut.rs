@@ -151,6 +151,8 @@ impl Hierarchy {
             let cluster = partition.of[leaf.first];
             leaf.cluster = (self.spans[tops[cluster]].len() >= leaf.size).then_some(cluster);
         }
+        // A line through a leaf that stands for several clusters would count them as one.
+        let line = line.filter(|_| dendrogram.leaves.iter().all(|leaf| leaf.cluster.is_some()));
         dendrogram.cut = line.map(|height| (height.float(), height.compact()));
         let other_figure = self.space.plot(|point| Some(partition.of[point]), &[]).map(Into::into);
         Scene { other_figure, ..Scene::new(sentence) }

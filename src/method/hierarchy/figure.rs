@@ -32,7 +32,7 @@ impl Hierarchy {
         let leaf = |node: &usize| {
             let size = self.spans[*node].len();
             let label =
-                if size == 1 || self.size() <= LEAVES_SHOWN { self.heading(*node) } else { format!("({size})") };
+                if size == 1 || self.size() <= LEAVES_SHOWN { self.heading(*node) } else { Leaf::counting(size) };
             Leaf { label, size, first: self.first[*node], cluster: None }
         };
         let branch = |(node, join): &(usize, &super::Join)| Branch {
@@ -43,14 +43,12 @@ impl Hierarchy {
         };
         let branches = opened.iter().map(branch).collect_vec();
         // A small tree keeps its final scale, so that it grows without jumping.
-        let heights = if self.size() <= LEAVES_SHOWN {
-            self.joins.iter().map(|join| join.height.float()).collect_vec()
-        } else {
-            branches.iter().map(|branch| branch.height).collect()
-        };
+        let whole = self.joins.iter().take_while(|_| self.size() <= LEAVES_SHOWN);
+        let final_heights = whole.map(|join| (join.height.float(), join.height.compact())).collect_vec();
+        let heights = branches.iter().map(|branch| branch.height).chain(final_heights.iter().map(|own| own.0));
         let foot = self.foot();
-        let top = heights.into_iter().fold(foot, if self.space.is_similarity() { f64::min } else { f64::max });
-        Dendrogram { leaves: leaves.iter().map(leaf).collect(), branches, span: (foot, top), cut: None }
+        let top = heights.fold(foot, if self.space.is_similarity() { f64::min } else { f64::max });
+        Dendrogram { leaves: leaves.iter().map(leaf).collect(), branches, span: (foot, top), cut: None, final_heights }
     }
 
     pub fn whole(&self) -> Dendrogram {

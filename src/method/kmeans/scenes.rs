@@ -46,7 +46,7 @@ fn plot(
     active: &[usize],
 ) -> Option<Plot> {
     let mut plot = run.space.with_centers(run.space.plot(cluster, active)?, centers, "μ");
-    plot.frame = run.rounds[0].centers.iter().map(|center| f64::all(center)).collect();
+    plot.frame.extend(run.rounds[0].centers.iter().map(|center| f64::all(center)));
     Some(plot)
 }
 

@@ -12,7 +12,8 @@ use crate::fault::{Blame, Fault, Result, refuse};
 use crate::metric::Space;
 use crate::number::{Number, Scalar};
 use crate::trace::{
-    Address, Blanks, Chooser, END, Figure, Grid, LAST, Phase, Place, Prefer, Rule, Scene, Tie, fingerprint, stage,
+    Address, Blanks, Chooser, END, Figure, Grid, LAST, Phase, Place, Prefer, Rule, Scene, Tie, fingerprint,
+    looks_of_classes, stage,
 };
 use itertools::Itertools;
 use std::sync::Arc;
@@ -65,6 +66,8 @@ struct Knn {
     space: Space,
     query: Query,
     names: Vec<String>,
+    /// The symbol of each class.
+    looks: Vec<usize>,
     /// Each point's class, as a position in `names`.
     classes: Vec<usize>,
     /// The power of the distance that divides a vote.
@@ -109,8 +112,17 @@ fn start(space: &Space, settings: &Settings) -> Result<Box<dyn Run>> {
     let position: std::collections::HashMap<&String, usize> = names.iter().zip(0..).collect();
     let classes = given.iter().map(|class| position[class]).collect();
     let falloff = VOTING.words().position(|word| word == settings.choice(&VOTING)).unwrap_or(0);
-    let mut run =
-        Knn { space: space.clone(), query, names, classes, falloff, neighbors: vec![], winner: 0, ties: vec![] };
+    let mut run = Knn {
+        space: space.clone(),
+        query,
+        looks: looks_of_classes(&names),
+        names,
+        classes,
+        falloff,
+        neighbors: vec![],
+        winner: 0,
+        ties: vec![],
+    };
     let k = settings.count(&K, 1, run.voters().count().min(NEIGHBOR_LIMIT))?.ok_or_else(|| missing("k"))?;
     let mut chooser = space.chooser();
     run.neighbors = in_number_type!(space, T => run.rank::<T>(k, &mut chooser));

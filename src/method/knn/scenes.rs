@@ -29,7 +29,7 @@ pub fn scene(run: &Knn, Place { round, stage, step }: Place) -> Scene {
 }
 
 fn class_cell(run: &Knn, point: usize) -> Cell {
-    Cell::new(&run.names[run.classes[point]]).in_cluster(run.classes[point])
+    Cell::new(&run.names[run.classes[point]]).in_cluster(run.looks[run.classes[point]])
 }
 
 pub fn data(run: &Knn) -> Table {
@@ -43,11 +43,11 @@ pub fn data(run: &Knn) -> Table {
 /// The points by class, with lines from the query to its first `joined` neighbors.
 pub fn plot(run: &Knn, joined: usize, active: &[usize]) -> Option<Plot> {
     let (Query::Place(place), Some(points)) = (&run.query, run.space.vectors()) else { return None };
-    let mut plot = run.space.plot(|point| Some(run.classes[point]), active)?;
+    let mut plot = run.space.plot(|point| Some(run.looks[run.classes[point]]), active)?;
     plot.dots.push(Dot { at: f64::all(place), label: "new".into(), cluster: None, active: true });
     plot.segments =
         run.neighbors[..joined].iter().map(|point| [f64::all(place), points.row(*point).into_owned()]).collect();
-    Some(Plot { legend: run.names.iter().take(8).cloned().collect(), ..plot })
+    Some(Plot { legend: run.looks.iter().copied().zip(run.names.iter().cloned()).take(8).collect(), ..plot })
 }
 
 fn distances(run: &Knn, reached: usize, ranked: usize) -> Table {

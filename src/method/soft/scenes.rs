@@ -57,7 +57,7 @@ fn plot<M: Model>(run: &Soft<M>, centers: usize, shared: usize, active: &[usize]
             .then(|| strongest(&shares(point), shared, point, &mut run.space.chooser()))
     };
     let mut plot = run.space.with_centers(run.space.plot(cluster, active)?, &run.centers(centers), "μ");
-    plot.frame = run.centers(0).iter().map(|center| f64::all(center)).collect();
+    plot.frame.extend(run.centers(0).iter().map(|center| f64::all(center)));
     Some(plot)
 }
 

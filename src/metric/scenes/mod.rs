@@ -118,7 +118,10 @@ impl Space {
             Dot { at: points.row(point).into_owned(), label, cluster: cluster(point), active }
         };
         let dots: Vec<Dot> = thinned(self.len(), active).into_iter().map(dot).collect();
-        Some(Plot { axes: self.axes().to_vec(), omitted: self.len() - dots.len(), dots, ..Plot::default() })
+        let omitted = self.len() - dots.len();
+        // The active points differ from step to step, and must not change the scale.
+        let frame = if omitted > 0 { self.corners.get_or_init(|| points.corners()).to_vec() } else { vec![] };
+        Some(Plot { axes: self.axes().to_vec(), omitted, dots, frame, ..Plot::default() })
     }
 
     /// Adds centers to a plot, named by `symbol`.

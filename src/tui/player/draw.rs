@@ -3,7 +3,7 @@
 use super::Player;
 use crate::paint::{self, Role};
 use crate::trace::{Figure, Scene};
-use crate::tui::widgets::{Page, Scroll, View, Zoom, table_size};
+use crate::tui::widgets::{Outline, Page, Scroll, View, Zoom, table_size};
 use ratatui::layout::Rect;
 
 impl Player {
@@ -46,11 +46,13 @@ impl Player {
         let scenes = in_hand.as_ref().map_or(&self.scenes, |(_, scenes)| scenes);
         if !self.is_comparing() {
             let is_plain = instead.is_none() && !is_large && self.cut.is_none();
-            let (scene, mut words) = instead.unwrap_or_else(|| (&scenes[0], self.words(view, &scenes[0], is_large)));
+            let (scene, mut words) =
+                instead.unwrap_or_else(|| (&scenes[0], self.words_with_notes(view, &scenes[0], is_large)));
             let floor = if is_large { 3 } else { (view.area.height / 5).clamp(4, 8) };
-            let rows = self.rows_for(view, scene, words.height(), floor, is_large);
-            let rows =
-                if is_large { rows } else { rows.max(view.area.height.saturating_sub(self.useful_height(scene))) };
+            let wanted = words.height().max(self.tallest_words(view, scene, is_large));
+            let rows = self.rows_for(view, scene, wanted, floor);
+            let useful = self.stage.peers.with(scene).map(|peer| self.useful_height(peer)).max().unwrap_or(0);
+            let rows = if is_large { rows } else { rows.max(view.area.height.saturating_sub(useful)) };
             if is_plain {
                 self.recall(view, &mut words, rows);
             }
@@ -63,7 +65,8 @@ impl Player {
             if is_stacked { view.take_bottom(view.area.height / 2) } else { view.take_right(view.area.width / 2) };
         let areas = [view.area, second];
         let words = [0, 1].map(|side| view.within(areas[side], |view| self.words(view, &scenes[side], true)));
-        let tallest = words.iter().map(Page::height).max().unwrap_or(0);
+        let tallest = [0, 1].map(|side| view.within(areas[side], |view| self.tallest_words(view, &scenes[side], true)));
+        let tallest = tallest[0].max(tallest[1]);
         for ((side, words), name) in words.into_iter().enumerate().zip(self.side_names()) {
             view.within(areas[side], |view| {
                 let row = view.take_top(1);
@@ -75,34 +78,46 @@ impl Player {
                     Role::Accent,
                 );
                 view.rows(row, &[vec![name, heading.into()].into()]);
-                let rows = self.rows_for(view, &scenes[side], tallest, 2, true);
+                let rows = self.rows_for(view, &scenes[side], tallest, 2);
                 self.side(view, &scenes[side], words, rows, true);
             });
         }
     }
 
     fn words<'a>(&self, view: &View, scene: &Scene, is_large: bool) -> Page<'a> {
-        let mut page = Page::new(view);
-        let role = if is_large { Role::Strong } else { Role::Text };
-        page.led(if scene.tie.is_some() { "Tie! " } else { "" }, Role::Notice, &scene.sentence, role);
-        if self.step == 0 && self.cut.is_none() && !self.is_comparing() && !is_large {
-            let notes = [self.problem.text.as_str(), self.story().precision_note()];
-            notes
-                .into_iter()
-                .chain(self.problem.notes.iter().map(String::as_str))
-                .for_each(|note| page.text(note, Role::Text));
+        let with = |working: &[String]| {
+            let mut page = Page::new(view);
+            let role = if is_large { Role::Strong } else { Role::Text };
+            page.led(if scene.tie.is_some() { "Tie! " } else { "" }, Role::Notice, &scene.sentence, role);
+            page.working(working);
+            page
+        };
+        // Where a projector has no room for all the arithmetic, it still shows every result.
+        let whole = with(&scene.working);
+        if !is_large || self.stage.zoom == Zoom::Text || whole.height() <= (view.area.height / 3).into() {
+            return whole;
         }
-        // A projector shows only as much of the arithmetic as fits.
-        let room = (view.area.height / 2).min(view.area.height.saturating_sub(6));
-        for line in &scene.working {
-            let mut working = Page::new(view);
-            working.working(std::slice::from_ref(line));
-            if is_large && self.stage.zoom != Zoom::Text && page.height() + working.height() > room.into() {
-                break;
-            }
-            page.append(working);
+        let results = with(&scene.results());
+        if 2 * results.height() < view.area.height.into() || scene.working.is_empty() {
+            return results;
+        }
+        with(&[scene.results().join("; ")])
+    }
+
+    /// The first step also introduces the problem.
+    fn words_with_notes<'a>(&self, view: &View, scene: &Scene, is_large: bool) -> Page<'a> {
+        let mut page = self.words(view, scene, is_large);
+        if self.step == 0 && self.cut.is_none() && !is_large {
+            let notes = [self.problem.text.as_str(), self.story().precision_note()];
+            let notes = notes.into_iter().chain(self.problem.notes.iter().map(String::as_str));
+            notes.for_each(|note| page.text(note, Role::Text));
         }
         page
+    }
+
+    fn tallest_words(&self, view: &View, scene: &Scene, is_large: bool) -> usize {
+        let heights = self.stage.peers.with(scene).map(|peer| self.words(view, peer, is_large).height());
+        heights.max().unwrap_or(0)
     }
 
     /// A number line and a short table gain nothing from more rows.
@@ -130,12 +145,11 @@ impl Player {
         }
     }
 
-    fn rows_for(&self, view: &View, scene: &Scene, wanted: usize, floor: u16, is_large: bool) -> u16 {
+    fn rows_for(&self, view: &View, scene: &Scene, wanted: usize, floor: u16) -> u16 {
         let height = view.area.height;
-        let most = if is_large { height.saturating_sub(5) } else { height / 2 };
         match self.stage.zoom == Zoom::Text || (scene.tables.is_empty() && scene.figure.is_none()) {
             true => height,
-            false => (wanted.min(height.into()) as u16).max(floor).min(most),
+            false => (wanted.min(height.into()) as u16).max(floor).min(height / 2),
         }
     }
 
@@ -156,8 +170,9 @@ impl Player {
         match (&scene.figure, table) {
             _ if view.area.height < 2 => {}
             _ if !is_large => {
-                let line = self.story().timeline.phase(self.step).line;
-                self.stage.exhibits(view, scene, self.cut.is_none().then_some((&self.story().outline(), line)));
+                let outline =
+                    Outline { lines: self.story().outline(), current: self.story().timeline.phase(self.step).line };
+                self.stage.exhibits(view, scene, self.cut.is_none().then_some(outline));
             }
             (Some(figure), _) if shows_figure || table.is_none() => {
                 self.stage.figure(view, centered(view.area, if paint::is_strip(figure) { 9 } else { u16::MAX }), figure)

@@ -9,7 +9,7 @@ use super::Context;
 use super::keys::Command;
 use super::screen::{Flow, Offer, Reply, offers};
 use super::screens::{Calculator, Entry, Prompt};
-use super::widgets::{Stage, Zoom};
+use super::widgets::{Peers, Stage, Zoom};
 use crate::fault::Result;
 use crate::method::{Spec, Story, Trace};
 use crate::problem::Problem;
@@ -59,7 +59,8 @@ impl Player {
         if (story.spec.method.name, &story.spec.settings) != (problem.spec.method.name, &problem.spec.settings) {
             Arc::make_mut(&mut problem).change(story.spec.clone());
         }
-        let (stage, what_if) = Default::default();
+        let (mut stage, what_if): (Stage, WhatIf) = Default::default();
+        stage.peers.foresee(&story);
         let mut player = Self {
             problem,
             stories: vec![story],
@@ -137,6 +138,7 @@ impl Player {
         };
         let (stories, steps) = (&self.stories, [0, 1].map(|side| self.step_of(side)));
         self.scenes = context.wait(|_| Ok(stories.iter().zip(steps).map(scene).collect()))?;
+        self.scenes.iter().filter(|_| self.cut.is_none()).for_each(|scene| self.stage.peers.add(scene));
         self.look_ahead();
         let earlier = (0..step)
             .rev()
@@ -181,6 +183,11 @@ impl Player {
     pub fn show(&mut self, stories: Vec<Story>, context: &mut Context) -> Result<()> {
         let (place, was_last) = (self.timeline().place(self.step), self.step == self.timeline().last());
         let was_first = self.step == 0;
+        // An edit leaves the steps much as they were, and must answer at once.
+        if !self.is_editing() {
+            self.stage.peers = Peers::default();
+            stories.iter().for_each(|story| self.stage.peers.foresee(story));
+        }
         self.stories = stories;
         self.go(
             if was_first {

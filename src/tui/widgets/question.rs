@@ -134,7 +134,7 @@ impl Card {
         if is_roomy {
             rest.gap();
         }
-        self.answering(&mut rest, view.area.height);
+        self.answering(&mut rest);
         // Leave room for a hint or a short verdict, so that the data hold still when one appears.
         let reserved = rest.height() + if is_roomy { 6 } else { 0 };
         self.feedback(&mut rest);
@@ -162,7 +162,7 @@ impl Card {
         (format!("{}{sign}{tick} {}  ", if self.cursor == Some(option) { "►" } else { " " }, letter(option)), role)
     }
 
-    fn answering<'a>(&'a self, page: &mut Page<'a>, height: u16) {
+    fn answering<'a>(&'a self, page: &mut Page<'a>) {
         let start = page.height();
         let figures: Option<Vec<Figure>> =
             (0..self.ticked.len()).map(|option| self.posed.option_figure(option)).collect();
@@ -180,7 +180,7 @@ impl Card {
             _ if self.kind() == Kind::Nat && self.grade.is_some() => {
                 page.led("Your answer: ", Role::Strong, &self.typed(), Role::Text)
             }
-            Some(figures) if !figures.is_empty() => self.drawn_options(page, figures, height),
+            Some(figures) if !figures.is_empty() => self.drawn_options(page, figures),
             _ => {
                 for option in 0..self.ticked.len() {
                     let (first, (lead, role)) = (page.height(), self.lead(option));
@@ -207,10 +207,11 @@ impl Card {
         }
     }
 
-    fn drawn_options<'a>(&'a self, page: &mut Page<'a>, figures: Vec<Figure>, height: u16) {
-        let (least_width, least_height) = figures.iter().map(paint::least_size).max().unwrap_or_default();
+    fn drawn_options<'a>(&'a self, page: &mut Page<'a>, figures: Vec<Figure>) {
+        let (least_width, least_height) =
+            figures.iter().map(paint::whole_size).fold((0, 0), |a, b| (a.0.max(b.0), a.1.max(b.1)));
         let across = if page.width / figures.len() as u16 >= least_width - 2 { figures.len() } else { 2 };
-        let rows = least_height.min(height / 3).max(6) + 2;
+        let rows = least_height.max(6) + 2;
         for row in &figures.into_iter().enumerate().chunks(across) {
             let row = row.collect_vec();
             page.drawing(rows, move |view| {

@@ -1,11 +1,10 @@
 //! Laying out a scene's tables, figure and outline in the room there is.
 
-use super::View;
-use crate::paint::{self, Axes, Role, Scale, TableView, width};
+use super::{Outline, Peers, View};
+use crate::paint::{self, Axes, Painted, Scale, TableView};
 use crate::trace::{Figure, Scene, Table};
 use itertools::Itertools;
 use ratatui::layout::{Position, Rect};
-use ratatui::text::Line;
 use std::cell::RefCell;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -39,6 +38,7 @@ pub struct Stage {
     pub turns: Axes,
     pub shift: [isize; 2],
     pub hits: RefCell<Vec<Hit>>,
+    pub peers: Peers,
 }
 
 impl Stage {
@@ -47,19 +47,11 @@ impl Stage {
     }
 
     pub fn figure(&self, view: &mut View, area: Rect, figure: &Figure) {
-        let (mut title, mut axes) = (figure.title().to_string(), [0, 1]);
-        if let Figure::Plot(plot) = figure {
-            axes = self.axes(plot.axes.len());
-            if plot.axes.len() > 2 || (plot.axes.len() == 2 && plot.axes != ["x", "y"]) {
-                title = format!("→ {}  ↑ {}", plot.axes[axes[0]], plot.axes[axes[1]]);
-            }
-            title += &paint::legend(figure);
-            if plot.omitted > 0 {
-                title += &format!("  ({} of {})", plot.dots.len(), plot.dots.len() + plot.omitted);
-            }
-        }
-        let inside = view.pane(area, &title);
-        let scales = paint::figure(figure, axes, inside, view.buffer, view.theme);
+        let axes = if let Figure::Plot(plot) = figure { self.axes(plot.axes.len()) } else { [0, 1] };
+        let key = paint::key(figure, axes);
+        let inside = view.pane(area, if key.is_empty() { figure.title() } else { &key });
+        let Painted { scales, caveat } = paint::figure(figure, axes, inside, view.buffer, view.theme);
+        view.cue(area, &caveat);
         self.hits.borrow_mut().extend((!scales.is_empty()).then_some(Hit { area: inside, scales }));
     }
 
@@ -90,67 +82,59 @@ impl Stage {
         tables.last().into_iter().for_each(|table| self.table(view, view.area, table));
     }
 
-    /// Fills the free area. `outline` has the algorithm's lines and the current one.
-    pub fn exhibits(&self, view: &mut View, scene: &Scene, outline: Option<(&[&str], usize)>) {
+    /// Fills the free area.
+    pub fn exhibits(&self, view: &mut View, scene: &Scene, outline: Option<Outline>) {
         let figure = scene.figure.as_ref().filter(|_| self.zoom != Zoom::Table || scene.tables.is_empty());
-        let tables = if self.zoom == Zoom::Figure && figure.is_some() { &[] } else { scene.tables.as_slice() };
-        let outline = outline.filter(|(lines, _)| !lines.is_empty() && self.zoom == Zoom::All);
-        let (outline_width, outline_height) = outline.map_or((0, 0), |(lines, _)| {
-            (lines.iter().map(|line| width(line)).max().unwrap_or(0) as u16 + 8, lines.len() as u16 + 2)
-        });
-        let Rect { width: room, height, .. } = view.area;
-        let beside = figure.filter(|figure| !paint::is_strip(figure) && !tables.is_empty());
-        let least = beside.map_or(0, |figure| paint::least_size(figure).0 + 2);
-        let (table_width, table_height) = tables.last().map_or((0, 0), |table| size(table, room.saturating_sub(least)));
-        let stacked_height: u16 = tables.iter().tail(2).map(|table| size(table, 0).1).sum();
-        let outline_fits = match (beside, tables.len()) {
-            (Some(_), _) => stacked_height + outline_height <= height,
-            (None, 0) => false,
-            (None, _) => tables.iter().tail(2).map(|table| size(table, room).0).sum::<u16>() + outline_width <= room,
-        };
-        if let Some((lines, current)) = outline.filter(|(lines, current)| !outline_fits && *current < lines.len()) {
-            let row = view.take_top(1);
-            let dots = (0..lines.len()).map(|line| if line == current { "●" } else { "○" }).join("");
-            view.rows(
-                row,
-                &[vec![view.span(format!(" {dots} "), Role::Accent), lines[current].to_string().into()].into()],
-            );
+        let outline = outline.filter(|outline| !outline.lines.is_empty() && self.zoom == Zoom::All);
+        match figure {
+            Some(figure) if scene.tables.is_empty() || self.zoom == Zoom::Figure => {
+                outline.iter().for_each(|outline| outline.draw_as_a_row(view));
+                self.figure(view, view.area, figure);
+            }
+            Some(figure) if !paint::is_strip(figure) => self.side_by_side(view, scene, figure, outline),
+            strip => self.under_a_strip(view, &scene.tables, strip, outline),
         }
-        let outline = outline.filter(|_| outline_fits);
-        match (figure, beside) {
-            (Some(figure), _) if tables.is_empty() => return self.figure(view, view.area, figure),
-            (_, Some(figure)) => {
-                let both: u16 = tables.iter().tail(2).map(|table| size(table, 0).0).sum();
-                let wanted = if stacked_height > view.area.height && both + least <= room { both } else { table_width };
-                let left = wanted
-                    .max(room * 9 / 20)
-                    .max(outline.map_or(0, |_| outline_width))
-                    .min(room.saturating_sub(least).max(wanted));
-                let least_height = paint::least_size(figure).1 + 1;
-                if room.saturating_sub(left) < least.min(24) && view.area.height >= least_height + table_height.min(7) {
-                    let below = view.take_bottom(view.area.height.saturating_sub(table_height).max(least_height));
-                    self.figure(view, below, figure);
-                    return self.tables(view, &tables[tables.len() - 1..]);
-                }
-                if room.saturating_sub(left) >= least.min(24) {
-                    let right = view.take_right(room - left);
-                    self.figure(view, right, figure);
-                }
-                if let Some((lines, current)) = outline {
-                    let area = view.take_bottom(outline_height);
-                    draw_outline(view, area, lines, current);
-                }
+    }
+
+    fn side_by_side(&self, view: &mut View, scene: &Scene, figure: &Figure, outline: Option<Outline>) {
+        let (room, (least_width, least_height)) = (view.area.width, paint::least_size(figure));
+        let leaves_room = |left: &u16| room.saturating_sub(*left) >= (least_width + 2).min(24);
+        let wanted = |scene: &Scene| tables_width(&scene.tables, view.area, least_width + 2);
+        let table_height = scene.tables.last().map_or(0, |table| size(table, room.saturating_sub(least_width + 2)).1);
+        if leaves_room(&wanted(scene)) {
+            let left = self.peers.with(scene).map(wanted).filter(leaves_room).max().unwrap_or(0);
+            let right = view.take_right(room - left);
+            self.figure(view, right, figure);
+        } else if view.area.height > least_height + table_height.min(7) + 1 {
+            let below = view.take_bottom(view.area.height.saturating_sub(table_height + 1).max(least_height + 1));
+            self.figure(view, below, figure);
+        }
+        if let Some(outline) = outline {
+            let (width, height) = outline.size();
+            if width <= view.area.width && stacked_height(&scene.tables) + height <= view.area.height {
+                let area = view.take_bottom(height);
+                outline.draw(view, area);
+            } else {
+                outline.draw_as_a_row(view);
             }
-            (strip, None) => {
-                if let Some(strip) = strip.filter(|_| view.area.height >= 6 + table_height.min(5)) {
-                    let top = view.take_top(view.area.height.saturating_sub(table_height.max(13)).clamp(6, 9));
-                    self.figure(view, top, strip);
-                }
-                if let Some((lines, current)) = outline {
-                    let area = view.take_right(outline_width);
-                    draw_outline(view, area, lines, current);
-                }
+        }
+        self.tables(view, &scene.tables);
+    }
+
+    fn under_a_strip(&self, view: &mut View, tables: &[Table], strip: Option<&Figure>, outline: Option<Outline>) {
+        let Rect { width: room, height, .. } = view.area;
+        let table_height = tables.last().map_or(0, |table| size(table, room).1);
+        if let Some(strip) = strip.filter(|_| height > 6 + table_height.min(5)) {
+            let top = view.take_top(height.saturating_sub(14).clamp(6, 9));
+            self.figure(view, top, strip);
+        }
+        let tables_width: u16 = tables.iter().tail(2).map(|table| size(table, room).0).sum();
+        match outline {
+            Some(outline) if !tables.is_empty() && tables_width + outline.size().0 <= room => {
+                let area = view.take_right(outline.size().0);
+                outline.draw(view, area);
             }
+            outline => outline.iter().for_each(|outline| outline.draw_as_a_row(view)),
         }
         self.tables(view, tables);
     }
@@ -172,6 +156,8 @@ impl Stage {
                 table.map_or(6, |table| if table + 6 <= spare { table + 6 } else { table.min(14) })
             }
             (Some(table), Some(_)) if spare < upright.clamp(10, 14) => table.min(14),
+            // A question about a tree needs all of it, even if the page must scroll.
+            (_, Some(tree @ Figure::Dendrogram(_))) => spare.min(18).max(paint::whole_size(tree).1 + 2),
             (_, Some(figure)) => spare.clamp(paint::least_size(figure).1.min(9) + 1, 18),
         }
     }
@@ -217,12 +203,15 @@ fn fitted(table: &Table, room: u16, height: u16) -> Table {
     }
 }
 
-fn draw_outline(view: &mut View, area: Rect, lines: &[&str], current: usize) {
-    let line = |(index, line): (usize, &&str)| {
-        let (arrow, role) = if index == current { ("►", Role::Accent) } else { (" ", Role::Text) };
-        Line::from(view.span(format!(" {arrow} {} {line}", index + 1), role))
-    };
-    let lines = lines.iter().enumerate().map(line).collect_vec();
-    let inside = view.pane(area, "Algorithm");
-    view.rows(inside, &lines);
+fn stacked_height(tables: &[Table]) -> u16 {
+    tables.iter().tail(2).map(|table| size(table, 0).1).sum()
+}
+
+/// The columns that tables take beside a figure that needs `least` of them.
+fn tables_width(tables: &[Table], area: Rect, least: u16) -> u16 {
+    let room = area.width.saturating_sub(least);
+    let last = tables.last().map_or(0, |table| size(table, room).0);
+    let both: u16 = tables.iter().tail(2).map(|table| size(table, 0).0).sum();
+    let needed = if stacked_height(tables) > area.height && both <= room { both } else { last };
+    needed.max((area.width * 9 / 20).min(room))
 }
