@@ -270,8 +270,37 @@ def commands() -> None:
         row(work, "100,000 answers", usual[index], "1,000,000", larger[index])
 
 
+def classroom() -> None:
+    """Every method on data full of ties, and on decimals, at the largest size that is worked exactly."""
+    dice = np.random.default_rng()
+    data = {
+        "A grid, 200 points": dice.integers(0, 12, (200, 2)),
+        "Ratings from 1 to 5, 200 × 4": dice.integers(1, 6, (200, 4)),
+        "Ratings from 1 to 5, 40 × 2": dice.integers(1, 6, (40, 2)),
+        "Two-place decimals, 200 × 5": dice.normal(50, 15, (200, 5)).round(2),
+        "Iris, 150 × 4": datasets.load_iris().data,
+    }
+    linkages = ["single", "complete", "average", "ward", "centroid"]
+    runs = [(f"agglomerative --linkage {linkage}", "height(-1)") for linkage in linkages]
+    runs += [(f"{method} --k 3", "sse()") for method in ["kmeans", "bisecting", "fuzzy", "gmm"]]
+    runs += [("kmedoids --k 3", "cost()"), ("diana", "height(3)"), ("xmeans", "sse()")]
+    runs += [("elbow", "best_k()"), ("silhouette", "best_k()")]
+    heading("Data", "Command", "Median, ms", "Slowest, ms", "Slowest method")
+    for name, points in data.items():
+        np.savetxt("class.csv", points, delimiter=",", fmt="%g")
+        for command, typed in [("ask", ""), ("check", " = 7.77")]:
+            times = {}
+            for method, query in runs:
+                arguments = [BINARY, command, "class.csv", "--method", *method.split(), query + typed]
+                milliseconds, done = timed(partial(subprocess.run, arguments, capture_output=True), 3)
+                if done.returncode < 2:  # A mixture may collapse on tied data.
+                    times[method] = milliseconds
+            slowest = max(times, key=lambda method: times[method])
+            row(name, f"`{command}`", statistics.median(times.values()), times[slowest], slowest.split(" --k")[0])
+
+
 def main() -> None:
-    tables = {"peers": against_peers, "keys": responsiveness, "commands": commands}
+    tables = {"peers": against_peers, "keys": responsiveness, "classroom": classroom, "commands": commands}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="*", help=f"any of {', '.join(tables)}; by default all")
     names = parser.parse_args().tables or tables
