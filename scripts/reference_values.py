@@ -160,7 +160,9 @@ def main() -> None:
     rows = []
     for source, keys, query, value in cases:
         problem = "\n".join(f"{key} = {json.dumps(given)}" for key, given in keys.items())
-        rows.append(json.dumps({"source": source, "query": query, "value": np.ravel(value).tolist(), "problem": problem}))
+        rows.append(
+            json.dumps({"source": source, "query": query, "value": np.ravel(value).tolist(), "problem": problem})
+        )
     (Path(__file__).parent.parent / "tests/data/reference.json").write_text("[\n" + ",\n".join(rows) + "\n]\n")
 
 

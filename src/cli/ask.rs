@@ -48,7 +48,7 @@ fn described(data: &Data, query: &str, answer: &Answer) -> String {
         ));
     }
     if !answer.all_ties {
-        notes.push("Not every tie was followed, so other answers may be right too.".into());
+        notes.push("If there is a tie that was not followed, other answers may be right too.".into());
     }
     let equation = format!("{} = {shown}\n", query.trim()).replacen("= ≈", "≈ ", 1);
     notes.iter().fold(equation, |text, note| format!("{text}    {note}\n"))

@@ -2,7 +2,7 @@
 
 use super::{Status, console, option, output, source, text, texts};
 use crate::export::{
-    Block, Edition, HTML_OPENING, MARKDOWN_OPENING, MOODLE_OPENING, handout, html, markdown, moodle, revision_sheet,
+    Block, Edition, MOODLE_OPENING, handout, html, html_opening, markdown, markdown_opening, moodle, revision_sheet,
 };
 use crate::fault::{Result, refuse};
 use crate::problem::ProblemSet;
@@ -40,6 +40,7 @@ pub fn run(matches: &ArgMatches) -> Result<Status> {
     if text(matches, "to") == Some("moodle") && text(matches, "as") != Some("solutions") {
         refuse!("a Moodle bank always holds its keys and solutions"; "leave out --as");
     }
+    let edition = text(matches, "as").unwrap_or_default();
     let written = console::with_progress(|_| {
         let versions = versions(matches, &sets)?;
         match text(matches, "to") {
@@ -47,16 +48,16 @@ pub fn run(matches: &ArgMatches) -> Result<Status> {
                 &versions.into_iter().flat_map(|(_, sets)| sets).collect::<Vec<_>>(),
                 text(matches, "msq") == Some("plugin"),
             ),
-            Some("markdown") => document(matches, &versions).map(|blocks| markdown(&blocks)),
-            _ => document(matches, &versions).map(|blocks| html(&blocks)),
+            Some("markdown") => document(matches, &versions).map(|blocks| markdown(&blocks, edition)),
+            _ => document(matches, &versions).map(|blocks| html(&blocks, edition)),
         }
     })?;
     let opening = match text(matches, "to") {
-        Some("moodle") => MOODLE_OPENING,
-        Some("markdown") => MARKDOWN_OPENING,
-        _ => HTML_OPENING,
+        Some("moodle") => MOODLE_OPENING.into(),
+        Some("markdown") => markdown_opening(edition),
+        _ => html_opening(edition),
     };
-    out.map_or_else(|| console::write(&written), |out| output::save_output(matches, out, &written, opening))?;
+    out.map_or_else(|| console::write(&written), |out| output::save_output(matches, out, &written, &opening))?;
     Ok(Status::Fine)
 }
 

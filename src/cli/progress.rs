@@ -4,7 +4,7 @@ use super::{Status, console, json_switch, option, output, switch, text};
 use crate::export::{self, Block};
 use crate::fault::{Fault, Result, refuse};
 use crate::problem::course;
-use crate::store::{Store, Summary, default_path};
+use crate::store::{Change, Store, Summary, default_path};
 use crate::tutor::Skill;
 use clap::{ArgMatches, Command};
 use serde_json::{Value as Json, json};
@@ -26,7 +26,7 @@ pub fn run(matches: &ArgMatches) -> Result<Status> {
     let (path, now) = (default_path()?, jiff::Timestamp::now().as_second());
     let store = Store::open(&path)?;
     if let Some(date) = text(matches, "exam-date") {
-        store.set_exam_date(date)?;
+        store.apply([&Change::exam_date(date)?])?;
     }
     if let Some(file) = text(matches, "export").map(Path::new) {
         let table = spreadsheet(&store).map_err(|error| Fault::new(error.to_string()))?;

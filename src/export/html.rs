@@ -8,13 +8,15 @@ use crate::words::letter;
 use maud::{Markup, PreEscaped, html};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-/// How every page starts, by which it is told from other files.
-pub const HTML_OPENING: &str = "<!DOCTYPE html><!-- Written by cluster-tutor -->";
+/// How a page of this edition starts, by which it is told from other files.
+pub fn html_opening(edition: &str) -> String {
+    format!("<!DOCTYPE html><!-- Written by cluster-tutor: {edition} -->")
+}
 
-pub fn html(blocks: &[Block]) -> String {
+pub fn html(blocks: &[Block], edition: &str) -> String {
     let title = blocks.iter().find_map(|block| if let Block::Heading(_, title) = block { Some(title) } else { None });
     let page = html! {
-        (PreEscaped(HTML_OPENING))
+        (PreEscaped(html_opening(edition)))
         html lang="en" {
             head {
                 meta charset="utf-8";

@@ -6,11 +6,13 @@ use crate::words::letter;
 use itertools::Itertools;
 use pulldown_cmark::{Event, Parser, Tag};
 
-/// How every document starts, by which it is told from a user's own notes.
-pub const MARKDOWN_OPENING: &str = "[//]: # (Written by cluster-tutor)";
+/// How a document of this edition starts, by which it is told from a user's own notes.
+pub fn markdown_opening(edition: &str) -> String {
+    format!("[//]: # (Written by cluster-tutor: {edition})")
+}
 
-pub fn markdown(blocks: &[Block]) -> String {
-    format!("{MARKDOWN_OPENING}\n\n{}", fragment(blocks))
+pub fn markdown(blocks: &[Block], edition: &str) -> String {
+    format!("{}\n\n{}", markdown_opening(edition), fragment(blocks))
 }
 
 fn fragment(blocks: &[Block]) -> String {

@@ -10,8 +10,8 @@ mod svg;
 mod text;
 
 pub use handout::{Edition, handout, revision_sheet};
-pub use html::{HTML_OPENING, html};
-pub use markdown::{MARKDOWN_OPENING, markdown};
+pub use html::{html, html_opening};
+pub use markdown::{markdown, markdown_opening};
 pub use moodle::{MOODLE_OPENING, moodle};
 pub use solution::solution;
 pub use text::text;

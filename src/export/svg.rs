@@ -14,19 +14,25 @@ const GRAIN: usize = 2;
 const LETTER_WIDTH: i32 = 7;
 const LINE_HEIGHT: i32 = 11;
 /// The least gap between two different heights of a dendrogram.
-const HEIGHT_GAP: i32 = 4;
+const HEIGHT_GAP: i32 = 3;
+const MOST_BEND: f64 = 1.5;
 
 type Place = (i32, i32);
 
 pub fn svg(figure: &Figure) -> Markup {
+    let mut caveat = figure.caveat();
     let ((width, height), body) = match figure {
         Figure::Plot(plot) if plot.axes.len() < 2 => number_line(plot),
         Figure::Plot(plot) => scatter(plot),
-        Figure::Dendrogram(tree) => dendrogram(tree),
+        Figure::Dendrogram(tree) => {
+            let rises = Rises::new(tree, HEIGHT_GAP, tree_height(tree));
+            caveat = rises.caveat(tree, MOST_BEND);
+            dendrogram(tree, &rises)
+        }
         Figure::Curve(own) => curve(own),
         Figure::Bars(own) => bars(own),
     };
-    let (caveat, foot) = (figure.caveat(), height);
+    let foot = height;
     let (width, height) = match caveat.chars().count() as i32 {
         0 => (width, height),
         letters => (width.max(LETTER_WIDTH * letters), height + LINE_HEIGHT + 4),
@@ -156,15 +162,21 @@ fn scatter(plot: &Plot) -> (Place, Markup) {
     ((width + if plot.legend.is_empty() { 90 } else { 160 }, height + if has_names { 72 } else { 48 }), body)
 }
 
-fn dendrogram(tree: &Dendrogram) -> (Place, Markup) {
-    let widest = tree.leaves.iter().map(|leaf| leaf.label.chars().count() as i32).max().unwrap_or(1);
-    let (slot, has_axis) =
-        ((7 * widest + 8).clamp(26, 90), tree.branches.iter().any(|branch| !branch.label.is_empty()));
+/// Tall enough for a label at each height.
+fn tree_height(tree: &Dendrogram) -> i32 {
     let levels = tree.distinct_levels(tree.heights()).len() as i32;
-    let (left, room) =
-        if has_axis { (60, (LINE_HEIGHT * levels).max(130)) } else { (0, (HEIGHT_GAP * levels).max(60)) };
+    if has_heights(tree) { (LINE_HEIGHT * levels).max(130) } else { (HEIGHT_GAP * levels).max(60) }
+}
+
+fn has_heights(tree: &Dendrogram) -> bool {
+    tree.branches.iter().any(|branch| !branch.label.is_empty())
+}
+
+fn dendrogram(tree: &Dendrogram, rises: &Rises) -> (Place, Markup) {
+    let widest = tree.leaves.iter().map(|leaf| leaf.label.chars().count() as i32).max().unwrap_or(1);
+    let (slot, has_axis) = ((7 * widest + 8).clamp(26, 90), has_heights(tree));
+    let (left, room) = (if has_axis { 60 } else { 0 }, tree_height(tree));
     let (width, foot, positions) = (left + slot * tree.leaves.len() as i32, room + 10, tree.positions());
-    let rises = Rises::new(tree, HEIGHT_GAP, room);
     let rise = |height: f64| rises.of(tree.level(height));
     let at = |node: usize| {
         let rise = if node < tree.leaves.len() { 0 } else { rise(tree.height(node)) };

@@ -179,6 +179,7 @@ pub const FUNCTIONS: &[Function] = &[
     .worked(work_distance)
     .only_compared(),
     Function::new("iterations()", "How many iterations the run takes", "iterations()", iterations)
+        .worked(|call, _| iteration_lines(call).map(Working::of))
         .with_rules(const { &[&ITERATION_COUNT] }),
     Function::new("moved(after=t)", "The points that changed cluster in iteration t", "moved(after=2)", moved),
 ];
@@ -221,6 +222,16 @@ fn distance_to(call: &Call) -> Result<Reading> {
 fn iterations(call: &Call) -> Result<Reading> {
     let count = family(call)?.iterations().saturating_sub(call.space().hand.uses(&ITERATION_COUNT).into());
     Ok(Reading::new(Value::count(count), Address::new(END, STOP, LAST)))
+}
+
+/// The clusters of the last few iterations.
+fn iteration_lines(call: &Call) -> Result<Vec<String>> {
+    let run = family(call)?;
+    let line = |round: usize| {
+        format!("after iteration {round}: {}", call.data().brief(&run.clustering(round).partition.value()))
+    };
+    let last = run.iterations();
+    Ok((last.saturating_sub(3).max(1)..=last).map(line).collect())
 }
 
 fn moved(call: &Call) -> Result<Reading> {

@@ -51,6 +51,7 @@ fn fitted(tree: &Dendrogram, is_upright: bool, canvas: &Canvas) -> Dendrogram {
 pub struct Rises {
     levels: Vec<f64>,
     places: Vec<i32>,
+    room: i32,
 }
 
 impl Rises {
@@ -60,14 +61,15 @@ impl Rises {
         let whole = whole.filter(|levels| levels.len() as i32 * gap <= room);
         let levels = whole.unwrap_or_else(|| tree.distinct_levels(tree.heights()));
         let true_places = levels.iter().map(|level| ((level * f64::from(room)).round() as i32).max(gap));
-        Self { places: spread(true_places.collect(), gap, room), levels }
+        Self { places: spread(true_places.collect(), gap, room), levels, room }
     }
 
-    /// How far the most displaced level is from its true place.
-    pub fn bend(&self, room: i32) -> f64 {
-        let gaps =
-            self.levels.iter().zip(&self.places).map(|(level, place)| level * f64::from(room) - f64::from(*place));
-        gaps.map(f64::abs).fold(0.0, f64::max)
+    /// The tree's own caveat, and a warning if some level stands more than `leeway` from its true place.
+    pub fn caveat(&self, tree: &Dendrogram, leeway: f64) -> String {
+        let is_off = |(level, place): (&f64, &i32)| (level * f64::from(self.room) - f64::from(*place)).abs() > leeway;
+        let is_bent = axis_width(tree) > 0 && self.levels.iter().zip(&self.places).any(is_off);
+        let caveats = [tree.caveat(), if is_bent { "not to scale".into() } else { String::new() }];
+        caveats.into_iter().filter(|caveat| !caveat.is_empty()).join("; ")
     }
 
     pub fn of(&self, level: f64) -> i32 {
@@ -84,9 +86,7 @@ pub fn paint(tree: &Dendrogram, canvas: &mut Canvas) -> String {
     let room = if is_upright { canvas.height - 2 } else { canvas.width - label_width(&tree) - 4 };
     let rises = Rises::new(&tree, 1, room);
     paint_whole(&tree, &rises, is_upright, canvas);
-    let is_bent = axis_width(&tree) > 0 && rises.bend(room) > MOST_BEND;
-    let caveats = [tree.caveat(), if is_bent { "not to scale".into() } else { String::new() }];
-    caveats.into_iter().filter(|caveat| !caveat.is_empty()).join("; ")
+    rises.caveat(&tree, MOST_BEND)
 }
 
 fn paint_whole(tree: &Dendrogram, rises: &Rises, is_upright: bool, canvas: &mut Canvas) {

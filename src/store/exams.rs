@@ -33,6 +33,31 @@ pub enum ExamChange {
     },
 }
 
+impl ExamChange {
+    /// The latest open exam afterwards.
+    pub(super) fn applied_to(&self, id: i64, open: Option<(i64, Exam)>) -> Option<(i64, Exam)> {
+        let mut exam = match (self, open) {
+            (Self::Start(paper), _) => {
+                Exam { paper: paper.clone(), slots: vec![Slot::default(); paper.problems.len()], current: 0 }
+            }
+            (_, Some((own, exam))) if own == id => exam,
+            (_, other) => return other,
+        };
+        match self {
+            Self::Start(_) => {}
+            Self::Visit { position, seconds } => {
+                let slot = &mut exam.slots[*position];
+                (slot.is_visited, slot.seconds) = (true, slot.seconds.max(*seconds));
+            }
+            Self::Show { position } => exam.current = *position,
+            Self::Respond { position, response } => exam.slots[*position].response.clone_from(response),
+            Self::MarkForReview { position, is_marked } => exam.slots[*position].is_marked = *is_marked,
+            Self::Finish { .. } => return None,
+        }
+        Some((id, exam))
+    }
+}
+
 pub(super) fn change(transaction: &Transaction, id: i64, change: &ExamChange) -> Result<()> {
     let in_slot = |position: &usize, assignment: &str, value: &dyn rusqlite::ToSql| {
         let position = *position as i64;

@@ -42,6 +42,17 @@ pub fn default_path() -> Result<PathBuf> {
     Ok(own.or_else(native).ok_or_else(missing)?.join("progress.sqlite"))
 }
 
+impl Change {
+    pub fn exam_date(text: &str) -> Result<Self> {
+        let value = match text.trim() {
+            "" | "none" => String::new(),
+            text if let Ok(date) = text.parse::<Date>() => date.to_string(),
+            text => refuse!("`{text}` is not a date"; "write the year, month and day, like 2027-02-14"),
+        };
+        Ok(Self::Setting { name: EXAM_DATE, value })
+    }
+}
+
 impl Store {
     /// Leaves a file that it cannot use exactly as it is.
     pub fn open(path: &Path) -> Result<Self> {
@@ -117,12 +128,9 @@ impl Store {
     }
 
     /// Empty text, or `none`, clears it.
-    pub fn set_exam_date(&self, text: &str) -> Result<()> {
-        match text.trim() {
-            "" | "none" => self.set(EXAM_DATE, ""),
-            text if let Ok(date) = text.parse::<Date>() => self.set(EXAM_DATE, &date.to_string()),
-            text => refuse!("`{text}` is not a date"; "write the year, month and day, like 2027-02-14"),
-        }
+    /// For a caller that tries again by itself, and must not hang while another copy holds the file.
+    pub fn wait_only_briefly(&self) -> Result<()> {
+        Ok(self.connection.busy_timeout(Duration::from_millis(300))?)
     }
 
     fn exam_start(&self) -> Result<Option<i64>> {

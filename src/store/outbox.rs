@@ -3,6 +3,8 @@
 use super::working::{self, SavedSheet, SheetChange, SheetName};
 use super::{Attempt, ExamChange, Store, answers, exams};
 use crate::fault::Result;
+use crate::tutor::Exam;
+use itertools::Itertools;
 use std::collections::VecDeque;
 
 pub enum Change {
@@ -44,6 +46,27 @@ impl Outbox {
             self.0.clear();
         }
         Ok(())
+    }
+
+    /// The latest unfinished exam, as it will be once everything is sent.
+    pub fn open_exam(&self, store: &Store) -> Result<Option<(i64, Exam)>> {
+        let with = |open, change: &Change| match change {
+            Change::Exam { id, change } => change.applied_to(*id, open),
+            _ => open,
+        };
+        Ok(self.0.iter().fold(store.last_exam(false)?, with))
+    }
+
+    /// Every worksheet as it will be once everything is sent, the latest first.
+    pub fn worksheets(&self, store: &Store) -> Result<Vec<SavedSheet>> {
+        let names = self.0.iter().rev().filter_map(|change| match change {
+            Change::Worksheet { name, .. } => Some(name),
+            _ => None,
+        });
+        let changed = names.unique().collect_vec();
+        let waiting = changed.iter().map(|name| self.worksheet(store, name)).flatten_ok();
+        let others = store.worksheets()?.into_iter().filter(|sheet| !changed.contains(&&sheet.name));
+        waiting.chain(others.map(Ok)).collect()
     }
 
     /// A worksheet as it will be once everything is sent.

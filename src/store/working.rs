@@ -10,7 +10,7 @@ use rusqlite::{Connection, OptionalExtension, Row, Transaction, params};
 const POINT_LIMIT: usize = 5_000;
 
 /// Names a worksheet by what it was opened with: the data, the settings, and any working that its file holds.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct SheetName(String);
 
 impl SheetName {
@@ -39,6 +39,16 @@ pub struct SavedSheet {
     /// With the working in it.
     pub problem: Problem,
     pub bookmark: Bookmark,
+}
+
+impl SavedSheet {
+    /// The problem as it was first opened, whose name this worksheet has.
+    pub fn origin(&self) -> Result<Problem> {
+        let named = load_text("working", &self.name.0, None)?.problems.pop();
+        let mut origin = self.problem.clone();
+        (origin.working, origin.book) = named.map(|own| (own.working.clone(), own.book.clone())).unwrap_or_default();
+        Ok(origin)
+    }
 }
 
 #[derive(Clone)]

@@ -19,15 +19,12 @@ pub struct App {
     /// Home is always at the bottom.
     stack: Vec<Box<dyn Screen>>,
     pub has_quit: bool,
-    /// Whether the user has been told that quitting would lose work.
-    is_warned: bool,
 }
 
 impl App {
     pub fn new(mut context: Context, start: Start) -> Result<Self> {
         let first = screens::first(start, &mut context)?;
-        let mut app =
-            Self { stack: vec![Box::new(screens::home(&mut context)?)], context, has_quit: false, is_warned: false };
+        let mut app = Self { stack: vec![Box::new(screens::home(&mut context)?)], context, has_quit: false };
         app.follow(first)?;
         Ok(app)
     }
@@ -98,8 +95,9 @@ impl App {
     /// With work that still cannot be written, it asks to be told twice.
     fn quit(&mut self) {
         self.stack.iter_mut().for_each(|screen| screen.leave(&mut self.context));
-        self.context.save([]);
-        self.has_quit = !self.context.has_unsent_changes() || std::mem::replace(&mut self.is_warned, true);
+        self.context.send();
+        self.has_quit =
+            !self.context.has_unsent_changes() || std::mem::replace(&mut self.context.is_warned_of_loss, true);
         if let Some(reason) = self.context.unsaved().filter(|_| !self.has_quit) {
             let warning =
                 format!("Some work is not saved: {reason}. Mend that and wait a moment, or quit again to lose it.");

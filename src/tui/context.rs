@@ -8,6 +8,7 @@ use crate::paint::{Palette, Role, Theme};
 use crate::problem::{ProblemSet, course};
 use crate::store::{Change, Outbox, SavedSheet, SheetName, Store};
 use crate::trace::Watch;
+use crate::tutor::Exam;
 use std::sync::Arc;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
@@ -28,6 +29,8 @@ pub struct Context {
     unopened: Option<String>,
     /// Why the outbox could not be sent, and when that was last tried.
     unsent: Option<(String, Duration)>,
+    /// Whether the user has been told that quitting would lose what is unsent.
+    pub(super) is_warned_of_loss: bool,
     pub theme: Theme,
     /// Since 1970.
     pub now: Duration,
@@ -49,6 +52,7 @@ impl Context {
             store.and_then(|store| store.history(now.as_secs() as i64).and(store.has_open_exam()).map(|_| store));
         let unopened = store.as_ref().err().map(Fault::to_string);
         let store = store.or_else(|_| Store::in_memory())?;
+        store.wait_only_briefly()?;
         let palette = looks.palette.or_else(|| Palette::named(&store.setting(THEME).ok()??)).unwrap_or_default();
         let theme = Theme { palette, is_plain: looks.is_plain, is_ascii: looks.is_ascii };
         let (dice, on_wait) = (Dice::new(now.as_nanos() as u64), Box::new(|_: &Watch| ()));
@@ -58,6 +62,7 @@ impl Context {
             outbox: Outbox::default(),
             unopened,
             unsent: None,
+            is_warned_of_loss: false,
             theme,
             now,
             dice,
@@ -100,26 +105,44 @@ impl Context {
     /// Writes to the store. A failure is announced, the changes wait to be tried again, and the sitting goes on.
     pub(super) fn save(&mut self, changes: impl IntoIterator<Item = Change>) {
         self.outbox.add(changes);
+        // After a failure, each key must not wait for another.
+        if self.unsent.is_none() {
+            self.send();
+        }
+    }
+
+    pub(super) fn send(&mut self) {
         let had_failed = self.unsent.is_some();
         self.unsent = self.outbox.send(&self.store).err().map(|fault| (fault.to_string(), self.now));
         match (&self.unsent, had_failed) {
             (Some((reason, _)), false) => {
                 self.tell(format!("Not saved yet: {reason}. The tutor keeps trying while it is open."))
             }
-            (None, true) => self.tell("Everything has been saved now."),
+            (None, true) => {
+                self.is_warned_of_loss = false;
+                self.tell("Everything has been saved now.");
+            }
             _ => {}
         }
     }
 
     pub(super) fn retry_if_due(&mut self) {
         if self.unsent.as_ref().is_some_and(|(_, tried)| self.now.abs_diff(*tried) >= RETRY_EVERY) {
-            self.save([]);
+            self.send();
         }
     }
 
     /// A worksheet as it was left, even if that is not written yet.
     pub(super) fn worksheet(&self, name: &SheetName) -> Result<Option<SavedSheet>> {
         self.outbox.worksheet(&self.store, name)
+    }
+
+    pub(super) fn worksheets(&self) -> Result<Vec<SavedSheet>> {
+        self.outbox.worksheets(&self.store)
+    }
+
+    pub(super) fn open_exam(&self) -> Result<Option<(i64, Exam)>> {
+        self.outbox.open_exam(&self.store)
     }
 
     pub(super) fn next_palette(&mut self) {

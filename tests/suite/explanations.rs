@@ -31,9 +31,11 @@ fn subjects(solver: &Solver, outcome: &Outcome) -> Vec<String> {
 /// Its last line is the value, and its arithmetic comes to each of the value's numbers.
 fn ends_in(route: &Route, solver: &Solver, value: &Value, is_choice: bool) -> bool {
     let (arrival, arithmetic) = route.lines.split_last().unwrap();
+    // A lone number must be the result of the very last line.
+    let arithmetic = if matches!(value, Value::Number(_)) { &arithmetic[arithmetic.len() - 1..] } else { arithmetic };
     let results = arithmetic.iter().flat_map(|line| line.rsplit(['=', '≈', ' ']).next()).collect_vec();
     let is_result = |number: &&Number| {
-        let read = results.iter().filter_map(|result| Number::read(result).ok());
+        let read = results.iter().filter_map(|result| Number::read(&result.replace('−', "-")).ok());
         read.map(|result| (result.float() - number.float()).abs()).any(|gap| gap < 0.002)
     };
     *arrival == format!("→ {}", solver.data().show(value)) && (is_choice || value.all_numbers().iter().all(is_result))
@@ -110,4 +112,34 @@ fn a_wrong_cluster_is_answered_with_its_distances() {
     let toml = "method = 'kmeans'; points = { A = 0, B = 2, C = 9 }; centers = ['A', 'C']";
     let slip = marked(toml, &["cluster_of(B, after=1) = 2"]).lines.remove(0).unwrap();
     assert_eq!(slip.diagnosis(), ["Compare d(B, μ₁) = 2 and d(B, μ₂) = 7: the smallest wins."]);
+}
+
+const SEVEN: &str = "points = 'A(1,2) B(2,5) C(4,3) D(7,8) E(9,6) F(8,11) G(3,9)'";
+
+#[test]
+fn distances_fix_the_numbering_of_the_clusters_that_they_decide() {
+    let line = "method = 'kmeans'; points = [1, 2, 6, 7, 15]; centers = [2.5, 10]";
+    let distances =
+        ["distance_to(6, 1, after=0) = 3.5", "distance_to(7, 2, after=0) = 3", "distance_to(7, 1, after=0) = 4.5"];
+    let farther = ["cluster_of(6, after=1) = 2", "cluster_of(7, after=1) = 1"];
+    assert_eq!(marked(line, &[&distances[..], &farther].concat()).first_slip().unwrap().0, 3);
+    let fuzzy = "method = 'fuzzy'; points = [1, 3, 6, 10]; centers = [2, 8]";
+    let distances = ["distance_to(P3, 1, after=0) = 4", "distance_to(P3, 2, after=0) = 2"];
+    let inverted = ["membership(P3, 1, after=1) = 0.8", "membership(P3, 2, after=1) = 0.2"];
+    assert_eq!(marked(fuzzy, &[distances, inverted].concat()).first_slip().unwrap().0, 2);
+}
+
+#[test]
+fn the_right_items_in_another_order_are_blamed_on_nothing_else() {
+    let toml = format!("method = 'knn'; query = [5, 6]; k = 3; classes = 'x x x y y y x'; {SEVEN}");
+    let slip = marked(&toml, &["neighbors() = [B, C, D]"]).lines.remove(0).unwrap();
+    assert_eq!(slip.diagnosis(), ["These are the right items, but in another order."]);
+}
+
+#[test]
+fn a_splinter_group_is_explained_by_the_gains_of_its_points() {
+    let routes =
+        marked(&format!("method = 'diana'; {SEVEN}"), &["splinter(1) = [F]"]).lines.remove(0).unwrap().routes();
+    assert!(routes[0].lines.iter().any(|line| line.starts_with("gain for D")));
+    assert!(routes[1].lines.contains(&"D is left where it is, though its gain is above 0.".into()));
 }

@@ -84,7 +84,7 @@ fn text_from_a_file_stays_text() {
     let sets = [set(HOSTILE)];
     let blocks = handout(&sets[0].title, &sets, Edition::Solutions).unwrap();
     let mut rendered = String::new();
-    pulldown_cmark::html::push_html(&mut rendered, pulldown_cmark::Parser::new(&markdown(&blocks)));
+    pulldown_cmark::html::push_html(&mut rendered, pulldown_cmark::Parser::new(&markdown(&blocks, "solutions")));
     let xml = moodle(&sets, false).unwrap();
     let document = Document::parse(&xml).unwrap();
     let in_moodle = document
@@ -92,7 +92,7 @@ fn text_from_a_file_stays_text() {
         .filter(|node| node.attribute("format") == Some("html"))
         .map(|node| at(node, "text"))
         .join("");
-    for page in [html(&blocks), rendered, in_moodle] {
+    for page in [html(&blocks, "solutions"), rendered, in_moodle] {
         assert!(page.contains("&lt;script&gt;c") && page.contains("&amp;amp;") && page.contains("*d*"), "{page}");
         for live in ["<script", "<img src=x", "<i>", "href", "src=\"http", "\u{1b}"] {
             assert!(!page.contains(live), "{live} in {page}");
@@ -102,8 +102,8 @@ fn text_from_a_file_stays_text() {
 
 #[test]
 fn a_paper_holds_no_answers() {
-    let [paper, solutions] =
-        [Edition::Paper, Edition::Solutions].map(|edition| html(&handout("", course().unwrap(), edition).unwrap()));
+    let [paper, solutions] = [Edition::Paper, Edition::Solutions]
+        .map(|edition| html(&handout("", course().unwrap(), edition).unwrap(), "any"));
     assert!(solutions.contains("Answer:") && solutions.contains(r#"class="best"#));
     assert!(!paper.contains("Answer:") && !paper.contains(r#"class="best"#));
 }

@@ -61,7 +61,7 @@ fn tenths(dice: &mut Dice, count: usize) -> String {
         let tenths = (0..dimensions).map(|_| 10 * (origin + shift) + 1 + dice.between(0, reach)).collect_vec();
         format!("[{}]", tenths.iter().map(|tenths| format!("{}.{}", tenths / 10, tenths % 10)).join(", "))
     };
-    let rows = (0..count).map(|point| row(if point == 7 && count % 2 == 0 { 5_000 } else { 0 }));
+    let rows = (0..count).map(|point| row(if point == 7 && count.is_multiple_of(2) { 5_000 } else { 0 }));
     format!("points = [{}]", rows.collect_vec().join(", "))
 }
 

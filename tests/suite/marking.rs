@@ -350,7 +350,7 @@ fn for_random_problems(cases: usize, check: impl Fn(&str, Solver, &mut Dice) -> 
 fn any_part_of_right_working_on_any_branch_is_true() {
     for_random_problems(25, |toml, branch, dice| {
         let mut lines = dice.shuffled(&page_of(&branch, |number| number.rounded(9)));
-        lines.truncate(dice.below(lines.len() + 1));
+        lines.truncate(1 + dice.below(lines.len()));
         let marking = marked(toml, &lines);
         let untrue = lines
             .iter()

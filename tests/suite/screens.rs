@@ -526,3 +526,29 @@ fn a_small_projector_shows_every_distance_that_decides() {
     driver.size = (60, 18);
     expect(driver.press("PgDn PgDn PgDn PgDn"), "d(I, μ₃) ≈ 7.81");
 }
+
+#[test]
+fn a_mock_that_could_not_be_written_resumes_whole_and_each_loss_is_warned_of() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("progress.sqlite");
+    let mut driver = Driver::sharing(&path, Start::Exam { questions: Some(10), beyond_syllabus: false });
+    let disk = rusqlite::Connection::open(&path).unwrap();
+    let fill = "CREATE TRIGGER full BEFORE UPDATE ON exam_slots BEGIN SELECT raise(FAIL, 'the disk is full'); END";
+    for (answered, resume) in [(1, "Esc 4 Enter S"), (2, "Esc Enter S")] {
+        disk.execute_batch(fill).unwrap();
+        answer(&mut driver);
+        expect(driver.press("Ctrl-C"), "quit again to lose it");
+        expect(driver.press(resume), &format!("{answered} of 10 saved as answered"));
+        driver.press("Esc");
+        disk.execute_batch("DROP TRIGGER full").unwrap();
+        driver.wait(4);
+    }
+}
+
+#[test]
+fn a_worksheet_that_is_gone_on_with_stays_one_worksheet() {
+    let mut driver = Driver::new(Start::Worksheet(only("han-kamber")));
+    driver.press("0 Tab Esc");
+    driver.press("3 2 Ctrl-T w 3.61 Tab Esc Esc");
+    assert_eq!(saved_cells(&driver.app.context.store), [2]);
+}

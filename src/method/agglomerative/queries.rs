@@ -85,7 +85,9 @@ fn explain(call: &Call) -> Result<Vec<Scene>> {
         "No matrix of this run has these two clusters, so apply {} linkage to their points.",
         run.linkage.name()
     ));
-    let working = run.tree.space.is_exact().then(|| run.linkage.defined::<Worked>(&run.tree.space, &x, &y).line("d"));
+    let [first, second] = [&members[..x.len()], &members[x.len()..]].map(|own| call.data().cluster(own));
+    let name = format!("d({first}, {second})");
+    let working = run.tree.space.is_exact().then(|| run.linkage.defined::<Worked>(&run.tree.space, &x, &y).line(&name));
     Ok(vec![scene.working(working).table(run.tree.space.data_table(&members))])
 }
 

@@ -4,7 +4,7 @@ use super::Diana;
 use super::splitting::{mean_address, mean_distance, splinter_address};
 use crate::data::Value;
 use crate::fault::{Result, refuse};
-use crate::method::{Call, Function, Reading};
+use crate::method::{Call, Function, Reading, Working};
 use crate::number::{Number, Scalar, Worked};
 use crate::trace::{Address, END, Scene, fingerprint, stage};
 
@@ -15,6 +15,7 @@ pub const FUNCTIONS: &[Function] = &[
         "splinter(1)",
         splinter,
     )
+    .worked(|call, at| Ok(Working::of(super::scenes::splinter_lines(call.run_of()?, at.place.round))))
     .counting_steps(),
     Function::new(
         "mean_distance(p, set)",

@@ -11,6 +11,8 @@ use crate::number::{Number, Scalar, Worked};
 use crate::trace::{Cell, Grid, Place, Scene, Table, stage};
 use itertools::Itertools;
 
+const LOOKS_SHOWN: usize = 4;
+
 pub fn scene(run: &Diana, Place { round, stage, step }: Place) -> Scene {
     let (tree, space) = (&run.tree, &run.tree.space);
     match stage {
@@ -91,6 +93,14 @@ fn choice(run: &Diana, round: usize) -> Scene {
         .ask("the largest diameter", format!("height({round})"))
 }
 
+/// Why each point of a splinter group leaves, and why no other does.
+pub fn splinter_lines(run: &Diana, round: usize) -> Vec<String> {
+    let (moved, size) = (run.splits[round - 1].splinter.len(), members(run, round).len());
+    let looks = (0..=moved.min(size - 2)).tail(LOOKS_SHOWN).map(|gone| movement(run, round, gone)).collect_vec();
+    let ending = looks.last().map(|last| last.sentence.clone());
+    looks.into_iter().flat_map(|look| look.working).chain(ending).collect()
+}
+
 /// The look for the next point to leave, once `gone` have.
 fn movement(run: &Diana, round: usize, gone: usize) -> Scene {
     let (space, splinter) = (&run.tree.space, &run.splits[round - 1].splinter);
@@ -135,6 +145,9 @@ fn movement(run: &Diana, round: usize, gone: usize) -> Scene {
             "{name} has the largest gain: on average it is nearer to {} than to the rest. It moves.",
             space.data.set(left)
         )),
+        None if gain(shown) > Number::whole(0) => {
+            Scene::new(format!("{name} is left where it is, though its gain is above 0."))
+        }
         None => Scene::new(format!("No gain is above 0, so no other point follows {}.", space.data.set(left))),
     };
     let scene = scene.working(

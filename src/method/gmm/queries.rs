@@ -6,9 +6,9 @@ use crate::data::Value;
 use crate::fault::{Result, refuse};
 use crate::method::centered::{STOP, center_address, round_asked};
 use crate::method::soft::{Component, Model, Soft};
-use crate::method::{Call, Function, Numbering, Reading, Working};
+use crate::method::{Call, Function, Numbering, Reading, WORKSHEET_LIMIT, Working};
 use crate::metric::Space;
-use crate::number::{Number, Scalar};
+use crate::number::{Number, Scalar, Worked};
 use crate::trace::{Address, Blanks, END, LAST};
 use crate::words::numbered;
 
@@ -46,7 +46,14 @@ pub const FUNCTIONS: &[Function] = &[
                 Address::new(round, STOP, 0),
             ))
         },
-    ),
+    )
+    .worked(|call, at| {
+        let run = call.run_of::<Soft<Mixture>>()?;
+        let terms = log_densities(&run.space, run.components(at.place.round)).into_iter().map(Number::approximate);
+        let sum = (run.space.len() <= WORKSHEET_LIMIT).then(|| Worked::total(terms.map(|term| Worked::of(&term))));
+        let recipe = "Add ln(w₁N₁ + w₂N₂ + …) over the points.".to_string();
+        Ok(Working::of([recipe].into_iter().chain(sum.map(|sum| sum.line("ln L")))))
+    }),
 ];
 
 /// One parameter of the component that the call names, or of them all.
@@ -83,9 +90,11 @@ pub fn log_likelihood(model: &Mixture, space: &Space, components: &[Component<Nu
     if let Some(why) = components.iter().find_map(|component| model.collapse(component)) {
         refuse!("the log-likelihood is undefined, because a component {why}"; "ask about an earlier iteration");
     }
+    Ok(f64::total(log_densities(space, components)).number())
+}
+
+fn log_densities(space: &Space, components: &[Component<Number>]) -> Vec<f64> {
     let floats: Vec<Component<f64>> = components.iter().map(|component| component.convert(Number::float)).collect();
-    let each = (0..space.len())
-        .map(|point| weighted_densities(space, &floats, END, point))
-        .map(|(terms, shift)| f64::total(terms).ln() - shift);
-    Ok(f64::total(each).number())
+    let each = (0..space.len()).map(|point| weighted_densities(space, &floats, END, point));
+    each.map(|(terms, shift)| f64::total(terms).ln() - shift).collect()
 }

@@ -111,9 +111,8 @@ pub fn checking(context: &mut Context) -> Result<Menu> {
     let about = "Give the problem, then as much of your working as you like, even the final answer alone.";
     Menu::new("Check my working", about, context, |context| {
         let resume = |saved: SavedSheet| {
-            let (detail, problem) = (described(&saved), Arc::new(saved.problem));
-            Choice::new("Go on with", &detail, move |context| {
-                Flow::open(Sheet::named(Some(saved.name.clone()), &problem, context)?)
+            Choice::new("Go on with", &described(&saved), move |context| {
+                Flow::open(Sheet::named(Some(saved.name.clone()), &Arc::new(saved.origin()?), context)?)
             })
         };
         let enter =
@@ -124,7 +123,7 @@ pub fn checking(context: &mut Context) -> Result<Menu> {
             }),
             Choice::new("Open saved working", "From a file", |_| Flow::open(Open::new())),
         ];
-        let mut latest = context.store.worksheets()?;
+        let mut latest = context.worksheets()?;
         let delete = (!latest.is_empty()).then(|| {
             Choice::new("Delete a worksheet", "They are kept until you do", |context| Flow::open(deleting(context)?))
         });
@@ -153,14 +152,14 @@ fn deleting(context: &Context) -> Result<Menu> {
             Flow::replace(Menu::popup(&title, vec![Choice::new("Keep it", "", |_| Ok(Flow::Close)), delete]))
         })
     };
-    Ok(Menu::popup("Delete which?", context.store.worksheets()?.into_iter().map(choice).collect()))
+    Ok(Menu::popup("Delete which?", context.worksheets()?.into_iter().map(choice).collect()))
 }
 
 pub fn exams(beyond_syllabus: bool, context: &mut Context) -> Result<Menu> {
     let beyond = Rc::new(Cell::new(beyond_syllabus));
     let about = "1.8 minutes a mark, and no hints. A wrong MCQ costs a third of its marks; MSQ and NAT have no penalty and no partial credit. If you leave, the clock stops.";
     Menu::new("Mock exam", about, context, move |context| {
-        let resume = context.store.last_exam(false)?.map(|(id, exam)| {
+        let resume = context.open_exam()?.map(|(id, exam)| {
             let detail = format!("{}, {} left", counted(exam.slots.len(), "question"), clock(exam.seconds_left()));
             Choice::new("Resume", &detail, move |context| Flow::open(Hall::new(id, exam.clone(), context)?))
         });

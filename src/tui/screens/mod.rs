@@ -45,7 +45,7 @@ pub fn first(start: Start, context: &mut Context) -> Result<Flow> {
         Start::Exam { questions: Some(questions), beyond_syllabus } => {
             Flow::open(exam::Hall::start(questions, beyond_syllabus, context)?)
         }
-        Start::Exam { beyond_syllabus, .. } => match context.store.last_exam(false)? {
+        Start::Exam { beyond_syllabus, .. } => match context.open_exam()? {
             Some((id, exam)) => Flow::open(exam::Hall::new(id, exam, context)?),
             None => Flow::open(home::exams(beyond_syllabus, context)?),
         },

@@ -5,6 +5,7 @@ use super::line::Claim;
 use super::neighbor::neighbors_that_fit;
 use super::trial::{Trial, Witness};
 use super::{Judgement, Marking, Verdict};
+use crate::method::WORKSHEET_LIMIT;
 use crate::query::{Query, Solver};
 use crate::trace::{Address, Allowance, Hand, Rule};
 use itertools::Itertools;
@@ -54,6 +55,7 @@ pub(super) fn diagnose(marking: &mut Marking) {
         if let Ok(judgement) = &mut marking.lines[position]
             && judgement.value_verdict == Verdict::Wrong
             && judgement.causes.is_empty()
+            && !judgement.is_out_of_order
         {
             judgement.causes = evidence.causes(judgement);
         }
@@ -92,9 +94,15 @@ impl Evidence {
         let claim = &judgement.claim;
         let trial = Trial::new(claim, &self.truth, &[]);
         let hands = [&judgement.hand, self.truth.hand()];
+        // A mistake may lead to a tie of its own, or be made on another branch of ours.
+        let is_by_hand = self.truth.data().len() <= WORKSHEET_LIMIT;
+        let reach = match is_by_hand {
+            true => Reach::AnyBranch(Allowance::new(&self.truth.hand().watch, DIAGNOSIS_WORK / 4)),
+            false => Reach::OwnChoices,
+        };
         let fitting = |rule: &'static Rule| {
             let mut hands = hands.into_iter().dedup_by(|a, b| a.has_the_entries_of(b));
-            let witness = hands.find_map(|hand| trial.bears_out(&hand.clone().following(rule), &Reach::OwnChoices))?;
+            let witness = hands.find_map(|hand| trial.bears_out(&hand.clone().following(rule), &reach))?;
             Some(Cause::of_rule(rule, claim, &witness))
         };
         let mut neighbors = neighbors_that_fit(judgement);

@@ -27,11 +27,11 @@ impl Judgement {
 
     /// What may have gone wrong. It does not give the right value away.
     pub fn diagnosis(&self) -> Vec<String> {
-        let false_link = self
-            .claim
-            .false_link
-            .as_ref()
-            .map(|FalseLink { left, value, right }| format!("{left} is {}, not {right}.", self.data().show(value)));
+        let false_link =
+            self.claim.false_link.as_ref().map(|FalseLink { left, value, right }| match self.data().show(value) {
+                value if value == *left => format!("{left} is not {right}."),
+                value => format!("{left} is {value}, not {right}."),
+            });
         let is_wrong = self.value_verdict == Verdict::Wrong;
         let is_choice = is_wrong && self.own.numbering() == Numbering::Result;
         let comparison = is_choice.then(|| self.due_working().comparison).flatten();

@@ -15,6 +15,7 @@ use crate::words::numbered;
 use itertools::Itertools;
 
 const MISCOPY_WORK: usize = 800_000;
+const MOST_NAMED: usize = 3;
 
 /// Something that the question gives: a point, a starting center or an entry of its matrix.
 #[derive(Clone)]
@@ -31,17 +32,17 @@ pub(super) struct Miscopy {
 }
 
 impl Miscopy {
-    /// A miscopy that gives the first two wrong values, and leaves the true lines before them true.
+    /// The miscopies that give the first two wrong values, and leave the true lines before them true.
     /// One wrong value is too little to go on, since some miscopy gives almost any.
-    pub fn that_fits(marking: &Marking) -> Option<Self> {
+    pub fn that_fit(marking: &Marking) -> Vec<Self> {
         let truth = &marking.truth;
         let judged = || marking.judged().map(|(_, judgement)| judgement);
         let is_slip = |judgement: &&Judgement| judgement.value_verdict == Verdict::Wrong;
-        let slips: [&Judgement; 2] = judged().filter(is_slip).next_array()?;
+        let Some(slips) = judged().filter(is_slip).next_array::<2>() else { return vec![] };
         let is_worked_out =
             |slip: &&Judgement| slip.own.numbering() != Numbering::Result && !slip.claim.typed.all_numbers().is_empty();
         if truth.data().len() > WORKSHEET_LIMIT || !slips.iter().any(is_worked_out) {
-            return None;
+            return vec![];
         }
         let earlier = judged().take_while(|judgement| !is_slip(judgement));
         let earlier = earlier.filter(|judgement| judgement.value_verdict.is_true()).collect_vec();
@@ -56,7 +57,14 @@ impl Miscopy {
         };
         let allowance = Allowance::new(&truth.hand().watch, MISCOPY_WORK);
         let candidates = givens(truth).into_iter().flat_map(|given| given.miscopies(truth));
-        candidates.take_while(|_| !allowance.is_spent()).filter(gives_the_slips).find(keeps_the_earlier)
+        let affordable = candidates.take_while(|_| !allowance.is_spent()).unique_by(|miscopy| miscopy.deed.clone());
+        affordable.filter(gives_the_slips).filter(keeps_the_earlier).take(MOST_NAMED).collect()
+    }
+
+    /// The first, naming the others too, since the page does not tell them apart.
+    pub fn one_of(alike: Vec<Self>) -> Option<Self> {
+        let deed = alike.iter().map(|miscopy| &miscopy.deed).join(", or if you ");
+        alike.into_iter().next().map(|first| Self { deed, ..first })
     }
 
     pub fn entry(&self) -> (Address, Value) {
@@ -153,6 +161,15 @@ mod tests {
         assert_eq!(verdicts(PLANE, &lines), "right wrong carried carried");
         let marking = marked(PLANE, &lines);
         assert_eq!(marking.first_slip().unwrap().1.causes[0].deed, "copy D as (1, 4) instead of (7, 4)");
+    }
+
+    #[test]
+    fn miscopies_that_fit_equally_are_all_named() {
+        let city =
+            "method = 'kmeans'; metric = 'manhattan'; points = 'A(0,0) B(3,0) C(7,7) D(9,1)'; centers = ['A', 'B']";
+        let marking = marked(city, &["distance_to(C, 1, after=0) = 13", "distance_to(C, 2, after=0) = 10"]);
+        let deed = &marking.first_slip().unwrap().1.causes[0].deed;
+        assert!(deed.contains("as (6, 7)") && deed.contains("as (7, 6)"), "{deed}");
     }
 
     #[test]

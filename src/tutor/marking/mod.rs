@@ -133,8 +133,10 @@ pub fn mark_against(truth: &Solver, lines: &[Line]) -> Result<Marking> {
     {
         marking = marking.or_better(Judge::new(&branch, &renumbering, None).mark(lines)?);
     }
-    if let Some(miscopy) = Miscopy::that_fits(&marking) {
-        marking = marking.or_better(Judge::new(truth, &renumbering, Some(&miscopy)).mark(lines)?);
+    let with_miscopy = |miscopy: &Miscopy| Judge::new(truth, &renumbering, Some(miscopy)).mark(lines);
+    let faults = |miscopy: &Miscopy| with_miscopy(miscopy).map_or(usize::MAX, |marking| marking.faults());
+    if let Some(miscopy) = Miscopy::one_of(Miscopy::that_fit(&marking).into_iter().min_set_by_key(faults)) {
+        marking = marking.or_better(with_miscopy(&miscopy)?);
     }
     cause::diagnose(&mut marking);
     if !renumbering.is_ours() {

@@ -46,8 +46,9 @@ impl Judgement {
 /// `None` once the slip can be nowhere but in the first wrong entry itself.
 pub fn narrowing_blank(marking: &Marking, empty: &[Query]) -> Option<usize> {
     let (truth, (_, slip)) = (&marking.truth, marking.first_slip()?);
-    // A false link or a miscopied number is the slip itself.
-    if slip.claim.false_link.is_some() || slip.mistake().is_some_and(|rule| std::ptr::eq(rule, &MISCOPIED_NUMBER)) {
+    // A false link, a wrong order or a miscopied number is the slip itself.
+    let is_miscopied = slip.mistake().is_some_and(|rule| std::ptr::eq(rule, &MISCOPIED_NUMBER));
+    if slip.claim.false_link.is_some() || slip.is_out_of_order || is_miscopied {
         return None;
     }
     if let Some(telling) = slip.telling_cell(empty) {

@@ -5,6 +5,7 @@ use super::line::Claim;
 use crate::data::{Partition, Value, best_pairing};
 use crate::method::Numbering;
 use crate::query::{Outcome, Solver};
+use crate::trace::END;
 use itertools::Itertools;
 use std::collections::HashMap;
 
@@ -20,8 +21,12 @@ pub(super) struct Renumbering(HashMap<usize, Vec<usize>>);
 /// A round, their cluster, and ours.
 type Vote = (usize, usize, usize);
 
+/// A distance to the centers after one iteration is numbered as the clusters of the next, which it decides.
 fn round(outcome: &Outcome) -> usize {
-    outcome.call().map_or(0, |read| read.reading.horizon)
+    outcome.call().map_or(0, |read| match read.reading.at.place.round {
+        END => read.reading.horizon,
+        own => own.max(read.reading.horizon),
+    })
 }
 
 fn position(number: &Value) -> Option<usize> {

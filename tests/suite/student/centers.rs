@@ -36,7 +36,7 @@ pub fn kmeans(sheet: &mut Sheet, pen: &mut Pen) -> Option<String> {
 pub fn kmedoids(sheet: &mut Sheet, pen: &mut Pen) -> Option<String> {
     let matrix = sheet.matrix(pen);
     let cost = |medoids: &[usize]| -> f64 { matrix.iter().map(|row| row[medoids[0]].min(row[medoids[1]])).sum() };
-    let is_one_swap = sheet.variant % 3 == 0;
+    let is_one_swap = sheet.variant.is_multiple_of(3);
     let mut medoids = vec![0, 1];
     let mut current = pen.number("cost(after=0)".into(), cost(&medoids));
     for round in 1..=if is_one_swap { 1 } else { 2 } {

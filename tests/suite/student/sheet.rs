@@ -59,7 +59,7 @@ impl Sheet {
     /// From the squares, or from the distances.
     pub fn sse(&self, pen: &mut Pen, members: &[usize], center: &[f64]) -> f64 {
         let term = |member: &usize| match square(&self.points[*member], center) {
-            square if self.variant % 2 == 0 => pen.term(square),
+            square if self.variant.is_multiple_of(2) => pen.term(square),
             square => pen.term(square.sqrt()).powi(2),
         };
         members.iter().map(term).sum()

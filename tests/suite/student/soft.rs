@@ -8,7 +8,10 @@ use itertools::Itertools;
 fn memberships(sheet: &Sheet, pen: &mut Pen, round: usize, point: usize, shares: [f64; 2]) -> [f64; 2] {
     let query = |cluster: usize| format!("membership({}, {cluster}, after={round})", name(point));
     let first = pen.number(query(1), shares[0]);
-    [first, pen.number(query(2), if sheet.variant / 2 % 2 == 0 { shares[1] } else { (1.0 - first).max(0.0) })]
+    [
+        first,
+        pen.number(query(2), if (sheet.variant / 2).is_multiple_of(2) { shares[1] } else { (1.0 - first).max(0.0) }),
+    ]
 }
 
 fn weighted_mean(points: &[Point], weights: &[f64]) -> Point {
@@ -24,7 +27,7 @@ pub fn fuzzy(sheet: &mut Sheet, pen: &mut Pen) -> Option<String> {
         let mut rows = vec![];
         for (point, place) in sheet.points.iter().enumerate() {
             let squares = [0, 1].map(|cluster| match square(place, &centers[cluster]) {
-                square if sheet.variant % 2 == 0 => pen.term(square),
+                square if sheet.variant.is_multiple_of(2) => pen.term(square),
                 square => pen
                     .number(
                         format!("distance_to({}, {}, after={})", name(point), cluster + 1, round - 1),

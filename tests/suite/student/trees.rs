@@ -38,11 +38,11 @@ fn afresh(sheet: &Sheet, pen: &mut Pen, linkage: &str, matrix: &[Vec<f64>], [x, 
             x.members.iter().cartesian_product(&y.members).map(|(a, b)| matrix[*a][*b]).sum::<f64>()
                 / (x.size() * y.size())
         }
-        "ward" if sheet.variant / 28 % 3 == 0 && sheet.variant % 2 == 0 => {
+        "ward" if (sheet.variant / 28).is_multiple_of(3) && sheet.variant.is_multiple_of(2) => {
             let union = sheet.total_sse(pen, &[[&x.members[..], &y.members].concat()]);
             union - sheet.sse(pen, &x.members, &x.center) - sheet.sse(pen, &y.members, &y.center)
         }
-        "ward" if sheet.variant % 2 == 0 => {
+        "ward" if sheet.variant.is_multiple_of(2) => {
             x.size() * y.size() / (x.size() + y.size()) * pen.term(square(&x.center, &y.center))
         }
         "ward" => x.size() * y.size() / (x.size() + y.size()) * pen.term(square(&x.center, &y.center).sqrt()).powi(2),
@@ -53,7 +53,7 @@ fn afresh(sheet: &Sheet, pen: &mut Pen, linkage: &str, matrix: &[Vec<f64>], [x, 
 pub fn agglomerative(sheet: &mut Sheet, pen: &mut Pen) -> Option<String> {
     let linkage = LINKAGES[sheet.variant / 2 % 7];
     let has_means = ["centroid", "median", "ward"].contains(&linkage);
-    let works_afresh = sheet.variant / 14 % 2 == 0 && (has_means || linkage == "average");
+    let works_afresh = (sheet.variant / 14).is_multiple_of(2) && (has_means || linkage == "average");
     sheet.is_manhattan &= !has_means;
     let lone = |(point, place): (usize, &Point)| Cluster { members: vec![point], center: place.clone() };
     let mut clusters = sheet.points.iter().enumerate().map(lone).collect_vec();

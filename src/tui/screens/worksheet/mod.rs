@@ -75,7 +75,9 @@ impl Sheet {
 
     /// Saves these changes, and where the student is.
     fn save(&self, changes: impl IntoIterator<Item = SheetChange>, context: &mut Context) {
-        let Some(name) = &self.name else { return };
+        let Some(name) = &self.name else {
+            return context.tell("A worksheet on so many points is not kept. Ctrl-S saves it as a file.");
+        };
         let cell = self.blank().query.clone();
         let bookmark = SheetChange::Bookmark(Bookmark { cell, rounds: self.sheet.rounds(), is_marked: self.is_marked });
         let changes = changes.into_iter().chain([bookmark]);
