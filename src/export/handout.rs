@@ -85,13 +85,19 @@ fn worked(problem: &Problem, questions: &[Posed], number: &mut usize) -> Result<
     Ok(blocks)
 }
 
+/// Equal for blocks that a reader could not tell apart.
+fn as_printed(blocks: &[Block]) -> String {
+    super::html::fragment(blocks, &mut super::svg::svg).into_string()
+}
+
 /// `given` remembers the data last printed, and for which question. They need not be printed again.
 fn numbered(posed: &Posed, number: usize, given: &mut (String, usize)) -> Result<Block> {
     let question = posed.question();
     let heading = format!("Q{number} · {} · {}", question.kind.name().to_uppercase(), counted(question.marks, "mark"));
     let mut data = data(posed)?;
-    let fresh = super::text(&data[data.len() - 1..]);
-    if given.0 == fresh && !fresh.trim().is_empty() {
+    let fresh = as_printed(&data[data.len() - 1..]);
+    let has_data = !matches!(data.last(), Some(Block::Exhibit(tables, None)) if tables.is_empty());
+    if given.0 == fresh && has_data {
         data.pop();
         data.retain(|block| !matches!(block, Block::Text(text) if *text == posed.problem.text.trim()));
         data.push(Block::Text(format!("The data are those of Q{}.", given.1)));
@@ -142,7 +148,7 @@ pub(super) fn answer(posed: &Posed, shown: &mut HashSet<String>) -> Vec<Block> {
     let mut is_new = |step: &Block| {
         let Block::Together(parts) = step else { return true };
         let words =
-            super::text(&parts.iter().filter(|part| !matches!(part, Block::Exhibit(..))).cloned().collect::<Vec<_>>());
+            as_printed(&parts.iter().filter(|part| !matches!(part, Block::Exhibit(..))).cloned().collect::<Vec<_>>());
         let is_new = shown.insert(words);
         has_skipped |= !is_new;
         is_new

@@ -72,7 +72,7 @@ fn code(lines: &[String]) -> String {
 }
 
 fn figure(figure: &Figure) -> String {
-    code(&super::text::figure(figure))
+    code(&crate::terminal::text::figure(figure))
 }
 
 fn table(table: &Table) -> String {

@@ -7,14 +7,12 @@ mod markdown;
 mod moodle;
 mod solution;
 mod svg;
-mod text;
 
 pub use handout::{Edition, handout, revision_sheet};
 pub use html::{html, html_opening};
 pub use markdown::{markdown, markdown_opening};
 pub use moodle::{MOODLE_OPENING, moodle};
 pub use solution::solution;
-pub use text::text;
 
 use crate::trace::{Figure, Table};
 

@@ -1,6 +1,6 @@
 //! Figures as SVG.
 
-use crate::paint::{Rises, Scale, spread, symbol, ticks};
+use crate::terminal::paint::{Rises, Scale, spread, symbol, ticks};
 use crate::trace::{Bars, Curve, Dendrogram, Dot, Figure, Plot};
 use itertools::Itertools;
 use maud::{Markup, html};

@@ -3,7 +3,7 @@
 use crate::terminal::run;
 use cluster_tutor::method::{COMMON_FUNCTIONS, Function, METHODS, all_rules, all_settings};
 use cluster_tutor::query::BUILTINS;
-use cluster_tutor::tui::KEYS;
+use cluster_tutor::terminal::tui::KEYS;
 use itertools::Itertools;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 use std::path::{Path, PathBuf};
@@ -71,7 +71,7 @@ fn keys() -> String {
     let group = |keys: &[_]| {
         table(
             ["Key", "Does"],
-            keys.iter().map(|key: &cluster_tutor::tui::Key| [code(key.names.split(' ')), key.help.into()]),
+            keys.iter().map(|key: &cluster_tutor::terminal::tui::Key| [code(key.names.split(' ')), key.help.into()]),
         )
     };
     groups.map(|keys| format!("## {}\n\n{}", keys[0].group, group(keys))).join("\n")

@@ -115,7 +115,10 @@ fn awkward_data_runs_or_is_refused_with_advice() {
             .and_then(|set| set.problems[0].solver()?.trace.story())
         {
             Ok(story) => {
-                let text = cluster_tutor::export::text(&cluster_tutor::export::solution(&story, story.timeline.last()));
+                let text = cluster_tutor::terminal::text::plain_text(&cluster_tutor::export::solution(
+                    &story,
+                    story.timeline.last(),
+                ));
                 assert!(
                     !text.split(|letter: char| !letter.is_alphabetic()).any(|word| ["NaN", "inf"].contains(&word)),
                     "{toml}\n{text}"

@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use cluster_tutor::number::Dice;
-use cluster_tutor::paint::{self, Theme};
+use cluster_tutor::terminal::paint::{self, Theme};
 use cluster_tutor::trace::{Figure, looks_of_classes};
 use itertools::Itertools;
 

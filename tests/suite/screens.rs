@@ -2,11 +2,11 @@
 
 use crate::support::*;
 use cluster_tutor::number::Dice;
-use cluster_tutor::paint::rows_of;
 use cluster_tutor::problem::{ProblemSet, course, load_file};
-use cluster_tutor::store::Store;
+use cluster_tutor::terminal::paint::rows_of;
+use cluster_tutor::terminal::store::Store;
+use cluster_tutor::terminal::tui::{App, Context, KEYS, Looks, Start};
 use cluster_tutor::trace::{Figure, Mark};
-use cluster_tutor::tui::{App, Context, KEYS, Looks, Start};
 use cluster_tutor::tutor::{Plan, find_problem};
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use insta::assert_snapshot;

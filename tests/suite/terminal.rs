@@ -82,7 +82,7 @@ fn a_full_disk_is_reported() {
 #[cfg(unix)]
 mod in_a_terminal {
     use super::*;
-    use cluster_tutor::store::Store;
+    use cluster_tutor::terminal::store::Store;
     use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
     use std::io::{Read, Write};
     use std::sync::mpsc::{Receiver, channel};
