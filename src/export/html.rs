@@ -2,7 +2,7 @@
 
 use super::Block;
 use super::svg::svg;
-use crate::terminal::paint::symbol;
+use crate::drawing::symbol;
 use crate::trace::{Figure, Mark, Table};
 use crate::words::letter;
 use maud::{Markup, PreEscaped, html};

@@ -11,11 +11,15 @@ pub fn markdown_opening(edition: &str) -> String {
     format!("[//]: # (Written by cluster-tutor: {edition})")
 }
 
-pub fn markdown(blocks: &[Block], edition: &str) -> String {
-    format!("{}\n\n{}", markdown_opening(edition), fragment(blocks))
+/// Turns a figure into rows of text.
+type Draw = fn(&Figure) -> Vec<String>;
+
+pub fn markdown(blocks: &[Block], edition: &str, draw: Draw) -> String {
+    format!("{}\n\n{}", markdown_opening(edition), fragment(blocks, draw))
 }
 
-fn fragment(blocks: &[Block]) -> String {
+fn fragment(blocks: &[Block], draw: Draw) -> String {
+    let figure = |figure: &Figure| code(&draw(figure));
     let block = |block: &Block| match block {
         Block::Heading(level, text) => format!("{} {}\n\n", "#".repeat(*level), escaped(text)),
         Block::Text(text) => format!("{}\n\n", escaped(text)),
@@ -28,7 +32,7 @@ fn fragment(blocks: &[Block]) -> String {
             };
             options.iter().enumerate().map(option).collect()
         }
-        Block::Together(blocks) => fragment(blocks),
+        Block::Together(blocks) => fragment(blocks, draw),
     };
     blocks.iter().map(block).collect()
 }
@@ -69,10 +73,6 @@ fn code(lines: &[String]) -> String {
     let longest = lines.iter().flat_map(|line| line.split(|letter| letter != '`')).map(str::len).max();
     let fence = "`".repeat(longest.unwrap_or(0).max(2) + 1);
     format!("{fence}text\n{}\n{fence}\n\n", lines.join("\n").trim_end())
-}
-
-fn figure(figure: &Figure) -> String {
-    code(&crate::terminal::text::figure(figure))
 }
 
 fn table(table: &Table) -> String {

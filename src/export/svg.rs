@@ -1,6 +1,6 @@
 //! Figures as SVG.
 
-use crate::terminal::paint::{Rises, Scale, spread, symbol, ticks};
+use crate::drawing::{Rises, Scale, spread, symbol, ticks};
 use crate::trace::{Bars, Curve, Dendrogram, Dot, Figure, Plot};
 use itertools::Itertools;
 use maud::{Markup, html};
@@ -165,16 +165,12 @@ fn scatter(plot: &Plot) -> (Place, Markup) {
 /// Tall enough for a label at each height.
 fn tree_height(tree: &Dendrogram) -> i32 {
     let levels = tree.distinct_levels(tree.heights()).len() as i32;
-    if has_heights(tree) { (LINE_HEIGHT * levels).max(130) } else { (HEIGHT_GAP * levels).max(60) }
-}
-
-fn has_heights(tree: &Dendrogram) -> bool {
-    tree.branches.iter().any(|branch| !branch.label.is_empty())
+    if tree.has_heights() { (LINE_HEIGHT * levels).max(130) } else { (HEIGHT_GAP * levels).max(60) }
 }
 
 fn dendrogram(tree: &Dendrogram, rises: &Rises) -> (Place, Markup) {
     let widest = tree.leaves.iter().map(|leaf| leaf.label.chars().count() as i32).max().unwrap_or(1);
-    let (slot, has_axis) = ((7 * widest + 8).clamp(26, 90), has_heights(tree));
+    let (slot, has_axis) = ((7 * widest + 8).clamp(26, 90), tree.has_heights());
     let (left, room) = (if has_axis { 60 } else { 0 }, tree_height(tree));
     let (width, foot, positions) = (left + slot * tree.leaves.len() as i32, room + 10, tree.positions());
     let rise = |height: f64| rises.of(tree.level(height));

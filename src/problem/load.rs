@@ -1,67 +1,24 @@
 //! The one loader of problem sets, built in or the user's own.
 
 use super::document::{Fields, Item, Places, text, value};
-use super::table::{Tabulated, is_table, read_table};
-use super::{Problem, ProblemSet, Question, typed};
+use super::table::Tabulated;
+use super::{File, Problem, ProblemSet, Question, typed};
 use crate::data::{DATA_KEYS, Data, Value};
 use crate::fault::{Blame, Fault, Result, refuse};
 use crate::method::{Method, Spec, all_settings};
 use crate::words::printable;
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use toml::de::{DeTable, DeValue};
 
 /// The newest format of problem files that this version reads.
 pub const FORMAT: i64 = 1;
-const SET_MEGABYTES: u64 = 32;
 
-/// A file's text, in whichever encoding it was saved.
-pub fn read_text(path: &Path, megabytes: u64) -> Result<String> {
-    let unreadable =
-        |error| Fault::new(format!("cannot read {}: {error}", path.display())).help("check the name and the folder");
-    let (mut bytes, limit) = (vec![], megabytes << 20);
-    let file = std::fs::File::open(path).map_err(unreadable)?;
-    let size = file.metadata().map_err(unreadable)?.len();
-    bytes.reserve(size.min(limit) as usize);
-    if size > limit
-        || std::io::Read::read_to_end(&mut std::io::Read::take(file, limit + 1), &mut bytes).map_err(unreadable)? as u64
-            > limit
-    {
-        refuse!("{} is larger than {megabytes} MB", path.display(); "use a smaller file");
-    }
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&bytes, true);
-    Ok(detector.guess(None, Utf8Detection::Allow).decode(&bytes).0.into_owned())
-}
+/// Fetches a data file by the name that a set gives it.
+pub type Folder<'a> = &'a dyn Fn(&str) -> Result<File>;
 
-/// A problem set, or a table as a set of one problem.
-pub fn load_file(path: &Path) -> Result<ProblemSet> {
-    let set = match is_table(path) {
-        true => ProblemSet::of(read_table(path, &[], false)?.problem(path)),
-        false => load_text(&path.display().to_string(), &read_text(path, SET_MEGABYTES)?, path.parent())?,
-    };
-    Ok(ProblemSet { path: Some(path.into()), ..set })
-}
-
-/// The sets in these files and folders, each or its fault.
-pub fn load_paths(paths: &[PathBuf]) -> Vec<Result<ProblemSet>> {
-    let expand = |path: &PathBuf| {
-        let Ok(entries) = std::fs::read_dir(path) else { return vec![load_file(path)] };
-        let is_set = |file: &PathBuf| file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
-        let mut files: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).filter(is_set).collect();
-        files.sort();
-        match files.is_empty() {
-            true => vec![Err(Fault::new(format!("{} holds no problem sets", path.display()))
-                .help("give a folder with .toml files in it"))],
-            false => files.iter().map(|file| load_file(file)).collect(),
-        }
-    };
-    paths.iter().flat_map(expand).collect()
-}
-
-/// `folder` is where the set's data files are; without one, it can have none.
-pub fn load_text(name: &str, source: &str, folder: Option<&Path>) -> Result<ProblemSet> {
+/// Without a folder, the set can have no data files.
+pub fn load_text(name: &str, source: &str, folder: Option<Folder>) -> Result<ProblemSet> {
     let source: Arc<str> = source.into();
     let loader = Loader { file: (name.into(), source.clone()), folder };
     let table = DeTable::parse(&source).map_err(|error| syntax_fault(&error, &source));
@@ -92,7 +49,7 @@ fn syntax_fault(error: &toml::de::Error, source: &str) -> Fault {
 
 struct Loader<'a> {
     file: (String, Arc<str>),
-    folder: Option<&'a Path>,
+    folder: Option<Folder<'a>>,
 }
 
 impl Loader<'_> {
@@ -213,7 +170,7 @@ impl Loader<'_> {
         let Some(folder) = self.folder else {
             refuse!("this set has no folder in which to look for `{name}`"; "write the points into the set")
         };
-        read_table(&folder.join(name.replace('\\', "/")), columns, wants_records)
+        Tabulated::read(folder(&name.replace('\\', "/"))?, columns, wants_records)
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod course;
 mod document;
+mod file;
 mod load;
 mod question;
 mod table;
@@ -9,11 +10,12 @@ mod typed;
 mod write;
 
 pub use course::{course, units_mentioning};
-pub use load::{FORMAT, load_file, load_paths, load_text, read_text};
+pub use file::File;
+pub use load::{FORMAT, load_text};
 pub use question::{Basis, Choice, Kind, Question, Show};
-pub use table::{Column, Role, Tabulated, is_table, read_table};
+pub use table::{Column, Role, Tabulated, is_table};
 pub use typed::{read_data, read_setting, read_words, setting_text};
-pub use write::{save_text, write_problem, write_set};
+pub use write::{write_problem, write_set};
 
 use crate::data::Value;
 use crate::fault::{Fault, Result};

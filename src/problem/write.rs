@@ -2,26 +2,9 @@
 
 use super::{Basis, Choice, FORMAT, Kind, Problem, ProblemSet, Question, Show};
 use crate::data::{Content, Data, Value};
-use crate::fault::{Fault, Result};
 use crate::number::{Number, Scalar};
 use itertools::Itertools;
-use std::io::Write;
-use std::path::Path;
 use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
-
-/// Replaces a file whole or not at all.
-pub fn save_text(path: &Path, text: &str) -> Result<()> {
-    let save = || {
-        let mut file = atomic_write_file::AtomicWriteFile::open(path.canonicalize().unwrap_or(path.into()))?;
-        file.write_all(text.as_bytes())?;
-        file.commit()
-    };
-    let is_device = path.metadata().is_ok_and(|found| !found.is_file());
-    if is_device { std::fs::write(path, text) } else { save() }.map_err(|error| {
-        Fault::new(format!("cannot write {}: {error}", path.display()))
-            .help("check the folder, and that the disk has room")
-    })
-}
 
 pub fn write_set(set: &ProblemSet) -> String {
     let mut out = format!("format = {FORMAT}\n");

@@ -159,6 +159,11 @@ impl Dendrogram {
         self.cut.as_ref().map(|(height, _)| self.level(*height) + 4.0 * SAME_LEVEL)
     }
 
+    /// False for a bare shape.
+    pub fn has_heights(&self) -> bool {
+        self.branches.iter().any(|branch| !branch.label.is_empty())
+    }
+
     pub fn heights(&self) -> impl Iterator<Item = f64> {
         self.branches.iter().map(|branch| branch.height)
     }

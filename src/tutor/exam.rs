@@ -104,7 +104,11 @@ impl Exam {
             problems: items.iter().map(problem).collect(),
             ..ProblemSet::default()
         };
-        Ok(Self { slots: vec![Slot::default(); items.len()], paper, current: 0 })
+        Ok(Self::unopened(paper))
+    }
+
+    pub fn unopened(paper: ProblemSet) -> Self {
+        Self { slots: vec![Slot::default(); paper.problems.len()], paper, current: 0 }
     }
 
     pub fn minutes_for(questions: usize) -> u64 {

@@ -84,7 +84,10 @@ fn text_from_a_file_stays_text() {
     let sets = [set(HOSTILE)];
     let blocks = handout(&sets[0].title, &sets, Edition::Solutions).unwrap();
     let mut rendered = String::new();
-    pulldown_cmark::html::push_html(&mut rendered, pulldown_cmark::Parser::new(&markdown(&blocks, "solutions")));
+    pulldown_cmark::html::push_html(
+        &mut rendered,
+        pulldown_cmark::Parser::new(&markdown(&blocks, "solutions", cluster_tutor::terminal::text::figure)),
+    );
     let xml = moodle(&sets, false).unwrap();
     let document = Document::parse(&xml).unwrap();
     let in_moodle = document

@@ -102,7 +102,7 @@ fn a_projection_says_that_it_is_one_and_no_question_shows_it() {
 fn a_class_named_after_a_shape_or_a_color_gets_it() {
     let symbols = |names: &[&str]| {
         let looks = looks_of_classes(&names.iter().map(|name| name.to_string()).collect_vec());
-        looks.into_iter().map(|look| paint::symbol(Some(look))).join("")
+        looks.into_iter().map(|look| cluster_tutor::drawing::symbol(Some(look))).join("")
     };
     assert_eq!(symbols(&["square", "circle"]), "■●");
     assert_eq!(symbols(&["other", "Circles", "red"]), "■●♦");

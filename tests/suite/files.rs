@@ -3,7 +3,8 @@
 use crate::support::*;
 use cluster_tutor::data::Data;
 use cluster_tutor::fault::Result;
-use cluster_tutor::problem::{Tabulated, course, load_text, read_data, read_table, write_set};
+use cluster_tutor::problem::{Tabulated, course, load_text, read_data, write_set};
+use cluster_tutor::terminal::files::read_table;
 use cluster_tutor::tutor::{Posed, lint};
 
 fn described(data: &Data) -> String {

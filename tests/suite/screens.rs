@@ -2,7 +2,8 @@
 
 use crate::support::*;
 use cluster_tutor::number::Dice;
-use cluster_tutor::problem::{ProblemSet, course, load_file};
+use cluster_tutor::problem::{ProblemSet, course};
+use cluster_tutor::terminal::files::load_file;
 use cluster_tutor::terminal::paint::rows_of;
 use cluster_tutor::terminal::store::Store;
 use cluster_tutor::terminal::tui::{App, Context, KEYS, Looks, Start};

@@ -2,7 +2,8 @@
 
 use crate::support::*;
 use cluster_tutor::problem::{course, load_text};
-use cluster_tutor::terminal::store::{Attempt, Change, SheetName, Store};
+use cluster_tutor::progress::{Attempt, Change, SheetName};
+use cluster_tutor::terminal::store::Store;
 use cluster_tutor::tutor::{Item, Posed, Worksheet, find_problem, lint};
 use std::path::Path;
 

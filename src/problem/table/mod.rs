@@ -9,15 +9,13 @@ pub use columns::{Column, Role};
 pub(super) use matrix::{read_matrix, recognized};
 pub(super) use sheet::Sheet;
 
-use super::Problem;
+use super::{File, Problem};
 use crate::data::{Data, Value};
 use crate::fault::{Blame, Result};
 use crate::method::Spec;
 use crate::words::{folded, printable};
 use std::path::Path;
 use std::sync::Arc;
-
-const TABLE_MEGABYTES: u64 = 1024;
 
 /// What a table holds, and how it was read.
 #[derive(Clone, Debug)]
@@ -40,30 +38,28 @@ fn is_workbook(path: &Path) -> bool {
         .any(|own| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(own)))
 }
 
-/// `columns` picks by heading or by position from 1. With `wants_records`, columns of words count too.
-pub fn read_table(path: &Path, columns: &[String], wants_records: bool) -> Result<Tabulated> {
-    let sheet = if is_workbook(path) {
-        Sheet::of_workbook(path)?
-    } else {
-        Sheet::of_csv(super::read_text(path, TABLE_MEGABYTES)?)
-    };
-    let read = || match matrix::recognized(&sheet).filter(|_| columns.is_empty()) {
-        Some(key) => {
-            let note = format!(
-                "Read as a matrix of {key}, since it has that shape. To read its rows as points, choose the columns."
-            );
-            Ok(Tabulated { notes: vec![note], ..Tabulated::of(read_matrix(&sheet, key, None)?) })
-        }
-        None => columns::read_points(&sheet, columns, wants_records),
-    };
-    read().map_err(|fault| fault.unplaced().within(&path.display().to_string(), ""))
-}
-
 pub(super) fn read_typed_points(sheet: &Sheet, wants_records: bool) -> Result<Data> {
     columns::read_points(sheet, &[], wants_records).map(|table| Arc::unwrap_or_clone(table.data))
 }
 
 impl Tabulated {
+    /// `columns` picks by heading or by position from 1. With `wants_records`, columns of words count too.
+    pub fn read(file: File, columns: &[String], wants_records: bool) -> Result<Self> {
+        let name = file.name.clone();
+        let sheet =
+            if is_workbook(name.as_ref()) { Sheet::of_workbook(&file)? } else { Sheet::of_csv(file.into_text()) };
+        let table = match matrix::recognized(&sheet).filter(|_| columns.is_empty()) {
+            Some(key) => read_matrix(&sheet, key, None).map(|matrix| {
+                let note = format!(
+                    "Read as a matrix of {key}, since it has that shape. To read its rows as points, choose the columns."
+                );
+                Self { notes: vec![note], ..Self::of(matrix) }
+            }),
+            None => columns::read_points(&sheet, columns, wants_records),
+        };
+        table.map_err(|fault| fault.unplaced().within(&name, ""))
+    }
+
     pub(super) fn of(data: Data) -> Self {
         Self { data: Arc::new(data), columns: vec![], classes: None, notes: vec![] }
     }

@@ -5,7 +5,6 @@ use crate::number::{MINUS_SIGNS, Number};
 use calamine::Reader;
 use std::borrow::Cow;
 use std::ops::Range;
-use std::path::Path;
 
 /// How many rows decide the separator and the shape of the table.
 pub(super) const SAMPLE: usize = 200;
@@ -84,11 +83,13 @@ impl Sheet {
         sheet
     }
 
-    pub fn of_workbook(path: &Path) -> Result<Self> {
+    pub fn of_workbook(file: &crate::problem::File) -> Result<Self> {
         let unreadable = |error: calamine::Error| {
-            Fault::new(format!("cannot read {}: {error}", path.display())).help("check the name, or save it as CSV")
+            Fault::new(format!("cannot read {}: {error}", file.name)).help("check the name, or save it as CSV")
         };
-        let (mut workbook, mut sheet) = (calamine::open_workbook_auto(path).map_err(unreadable)?, Self::default());
+        let mut workbook =
+            calamine::open_workbook_auto_from_rs(std::io::Cursor::new(&file.bytes)).map_err(unreadable)?;
+        let mut sheet = Self::default();
         for name in workbook.sheet_names() {
             let range = workbook.worksheet_range(&name).map_err(unreadable)?;
             if range.used_cells().any(|(.., cell)| matches!(cell, calamine::Data::Float(_) | calamine::Data::Int(_)))

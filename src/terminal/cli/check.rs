@@ -4,8 +4,9 @@ use super::{Status, console, json_switch, option, screens, source, text, texts};
 use crate::export::{Block, json};
 use crate::fault::{Fault, Result};
 use crate::method::WORKSHEET_LIMIT;
-use crate::problem::{Problem, read_text};
+use crate::problem::Problem;
 use crate::query::Solver;
+use crate::terminal::files::read_file;
 use crate::terminal::text::plain_text;
 use crate::trace::Hand;
 use crate::tutor::{Judgement, Line, Marking, Verdict, Worksheet, mark_against};
@@ -43,7 +44,7 @@ impl Given {
 }
 
 fn lines_of(file: &str) -> Result<Vec<Given>> {
-    let source: Arc<str> = read_text(Path::new(file), 4)?.into();
+    let source: Arc<str> = read_file(Path::new(file), 4)?.into_text().into();
     let given = |line: &str| {
         let start = line.as_ptr() as usize - source.as_ptr() as usize;
         Given { text: line.into(), place: Some((file.into(), source.clone(), start..start + line.len())) }

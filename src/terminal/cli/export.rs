@@ -48,7 +48,9 @@ pub fn run(matches: &ArgMatches) -> Result<Status> {
                 &versions.into_iter().flat_map(|(_, sets)| sets).collect::<Vec<_>>(),
                 text(matches, "msq") == Some("plugin"),
             ),
-            Some("markdown") => document(matches, &versions).map(|blocks| markdown(&blocks, edition)),
+            Some("markdown") => {
+                document(matches, &versions).map(|blocks| markdown(&blocks, edition, crate::terminal::text::figure))
+            }
             _ => document(matches, &versions).map(|blocks| html(&blocks, edition)),
         }
     })?;

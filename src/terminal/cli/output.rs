@@ -2,7 +2,7 @@
 
 use super::switch;
 use crate::fault::{Result, refuse};
-use crate::problem::save_text;
+use crate::terminal::files::save_text;
 use crate::terminal::store::default_path;
 use clap::{Arg, ArgMatches};
 use std::io::Read;

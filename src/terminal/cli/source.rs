@@ -5,9 +5,9 @@ use crate::data::{DATA_KEYS, Data, Setting, Value};
 use crate::fault::{Blame, Result, refuse};
 use crate::method::{METHODS, Method, Spec, all_settings};
 use crate::problem::{
-    Problem, ProblemSet, Tabulated, course, is_table, load_file, load_paths, read_data, read_setting, read_table,
-    read_words, units_mentioning,
+    Problem, ProblemSet, Tabulated, course, is_table, read_data, read_setting, read_words, units_mentioning,
 };
+use crate::terminal::files::{load_file, load_paths, read_table};
 use crate::tutor::find_problem;
 use crate::words::listed;
 use clap::{Arg, ArgMatches, Command};

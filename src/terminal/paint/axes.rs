@@ -1,8 +1,8 @@
 //! The two axes around a plot or a curve.
 
 use super::canvas::Canvas;
-use super::scale::{Demand, Grain, Scale};
 use super::{Role, width};
+use crate::drawing::{Demand, Grain, Scale};
 
 /// Free columns beside the outermost points, for their labels.
 const LEFT_MARGIN: i32 = 3;

@@ -2,8 +2,8 @@
 
 use super::Role;
 use super::canvas::Canvas;
-use super::scale::{Demand, Grain, Scale};
 use super::spots::Spot;
+use crate::drawing::{Demand, Grain, Scale};
 use crate::trace::Plot;
 use itertools::Itertools;
 

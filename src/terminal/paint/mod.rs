@@ -6,20 +6,18 @@ mod chart;
 mod dendrogram;
 mod line;
 mod markdown;
-mod scale;
 mod scatter;
 mod spots;
 mod table;
 mod text;
 mod theme;
 
-pub use dendrogram::Rises;
 pub use markdown::markdown;
-pub use scale::{Scale, spread, ticks};
 pub use table::TableView;
 pub use text::{ascii, clip, width, wrap};
-pub use theme::{Palette, Role, Theme, symbol};
+pub use theme::{Palette, Role, Theme};
 
+use crate::drawing::{Scale, symbol};
 use crate::trace::Figure;
 use canvas::Canvas;
 use itertools::Itertools;

@@ -47,12 +47,6 @@ pub enum Role {
     Cluster(usize),
 }
 
-/// A cluster's shape. All are in the fonts that Windows consoles ship with.
-pub fn symbol(cluster: Option<usize>) -> &'static str {
-    const SYMBOLS: [&str; 12] = ["●", "■", "▲", "♦", "▼", "♣", "♥", "♠", "◄", "►", "#", "%"];
-    cluster.map_or("○", |cluster| SYMBOLS[cluster % SYMBOLS.len()])
-}
-
 impl Theme {
     /// One color for each palette: a named one, then indexed ones that keep their contrast.
     fn color(self, own: Color, light: u8, dark: u8) -> Style {

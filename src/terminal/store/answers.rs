@@ -2,24 +2,11 @@
 
 use super::Store;
 use crate::fault::Result;
-use crate::problem::{ProblemSet, load_text, write_problem};
-use crate::tutor::{DAY, Grade, History, Item, Memory};
+use crate::problem::ProblemSet;
+use crate::progress::{Attempt, Latest, MISSED_LIMIT, RECENT_DAYS, RECENT_MISTAKES, kept_question};
+use crate::tutor::{DAY, History, Item, Memory};
 use rusqlite::{OptionalExtension, Row, Transaction, params};
 use std::sync::Arc;
-
-/// Mistakes older than this no longer steer practice.
-const RECENT_DAYS: i64 = 30;
-const MISSED_LIMIT: i64 = 50;
-
-pub struct Attempt {
-    pub item: Item,
-    /// `quiz`, `practice` or `exam`.
-    pub mode: &'static str,
-    pub response: String,
-    pub grade: Grade,
-    pub seconds: u64,
-    pub at: i64,
-}
 
 fn memory(row: &Row) -> rusqlite::Result<Memory> {
     Ok(Memory {
@@ -44,13 +31,17 @@ pub(super) fn record(transaction: &Transaction, attempt: &Attempt) -> Result<()>
         transaction
             .execute("INSERT INTO mistakes VALUES (last_insert_rowid(), ?, ?, ?)", params![at, skill, rule.id])?;
     }
-    if set.is_empty() && grade.is_right {
-        transaction.execute("DELETE FROM latest WHERE set_id = '' AND problem_id = ?", [&problem])?;
-    } else {
-        let file = set.is_empty().then(|| write_problem(&item.problem));
+    let keep = |file: Option<String>| {
         let row = params![set, problem, question, at, grade.is_right, file];
-        transaction.execute("INSERT OR REPLACE INTO latest VALUES (?, ?, ?, ?, ?, ?)", row)?;
-    }
+        transaction.execute("INSERT OR REPLACE INTO latest VALUES (?, ?, ?, ?, ?, ?)", row)
+    };
+    match attempt.latest() {
+        Latest::Ids => keep(None)?,
+        Latest::Problem(file) => keep(Some(file))?,
+        Latest::Nothing => {
+            transaction.execute("DELETE FROM latest WHERE set_id = '' AND problem_id = ?", [&problem])?
+        }
+    };
     let before = transaction.query_row("SELECT * FROM skills WHERE skill = ?", [skill], memory).optional()?;
     let now = before.unwrap_or_default().after(grade.is_right, *at);
     transaction.execute(
@@ -62,11 +53,12 @@ pub(super) fn record(transaction: &Transaction, attempt: &Attempt) -> Result<()>
 
 impl Store {
     pub fn history(&self, now: i64) -> Result<History> {
-        let mistakes = "SELECT skill, count(*) FROM (SELECT * FROM mistakes WHERE at > ? ORDER BY at DESC LIMIT 200) GROUP BY skill";
+        let mistakes =
+            "SELECT skill, count(*) FROM (SELECT * FROM mistakes WHERE at > ? ORDER BY at DESC LIMIT ?) GROUP BY skill";
         let latest = "SELECT set_id, problem_id, question_id, at, is_right FROM latest WHERE set_id > ''";
         Ok(History {
             memories: self.rows("SELECT * FROM skills", [], |row| Ok((row.get("skill")?, memory(row)?)))?,
-            mistakes: self.rows(mistakes, [now - RECENT_DAYS * DAY], |row| row.try_into())?,
+            mistakes: self.rows(mistakes, [now - RECENT_DAYS * DAY, RECENT_MISTAKES], |row| row.try_into())?,
             latest: self
                 .rows(latest, [], |row| Ok(([row.get(0)?, row.get(1)?, row.get(2)?], (row.get(3)?, row.get(4)?))))?,
             exam: self.exam_start()?,
@@ -79,12 +71,6 @@ impl Store {
             "SELECT set_id, problem_id, question_id, problem FROM latest WHERE NOT is_right ORDER BY at DESC LIMIT ?";
         let rows: Vec<([String; 3], Option<String>)> =
             self.rows(sql, [MISSED_LIMIT], |row| Ok(([row.get(0)?, row.get(1)?, row.get(2)?], row.get(3)?)))?;
-        let item = |(ids, file): ([String; 3], Option<String>)| match file {
-            Some(file) => Item::of("", load_text("missed", &file, None).ok()?.problems.first()?).next(),
-            None => {
-                sets.iter().filter(|set| set.id == ids[0]).flat_map(|set| Item::all(set)).find(|item| item.ids() == ids)
-            }
-        };
-        Ok(rows.into_iter().filter_map(item).collect())
+        Ok(rows.iter().filter_map(|(ids, file)| kept_question(sets, ids, file.as_deref())).collect())
     }
 }

@@ -1,62 +1,12 @@
 //! Mock exams, stored with their papers so that they resume and can be reviewed.
 
 use super::Store;
-use super::answers::{Attempt, record};
+use super::answers::record;
 use crate::fault::Result;
-use crate::problem::{ProblemSet, load_text, write_set};
+use crate::problem::{load_text, write_set};
+use crate::progress::{Attempt, ExamChange};
 use crate::tutor::{Exam, Report, Slot};
 use rusqlite::{Connection, OptionalExtension, Transaction, params};
-
-/// Each says only what the student did, so that it cannot undo what they did in another copy.
-pub enum ExamChange {
-    Start(ProblemSet),
-    /// A question has been on screen for this long in all.
-    Visit {
-        position: usize,
-        seconds: u64,
-    },
-    Show {
-        position: usize,
-    },
-    Respond {
-        position: usize,
-        response: String,
-    },
-    MarkForReview {
-        position: usize,
-        is_marked: bool,
-    },
-    /// Counts its answers as progress, once.
-    Finish {
-        report: Report,
-        at: i64,
-    },
-}
-
-impl ExamChange {
-    /// The latest open exam afterwards.
-    pub(super) fn applied_to(&self, id: i64, open: Option<(i64, Exam)>) -> Option<(i64, Exam)> {
-        let mut exam = match (self, open) {
-            (Self::Start(paper), _) => {
-                Exam { paper: paper.clone(), slots: vec![Slot::default(); paper.problems.len()], current: 0 }
-            }
-            (_, Some((own, exam))) if own == id => exam,
-            (_, other) => return other,
-        };
-        match self {
-            Self::Start(_) => {}
-            Self::Visit { position, seconds } => {
-                let slot = &mut exam.slots[*position];
-                (slot.is_visited, slot.seconds) = (true, slot.seconds.max(*seconds));
-            }
-            Self::Show { position } => exam.current = *position,
-            Self::Respond { position, response } => exam.slots[*position].response.clone_from(response),
-            Self::MarkForReview { position, is_marked } => exam.slots[*position].is_marked = *is_marked,
-            Self::Finish { .. } => return None,
-        }
-        Some((id, exam))
-    }
-}
 
 pub(super) fn change(transaction: &Transaction, id: i64, change: &ExamChange) -> Result<()> {
     let in_slot = |position: &usize, assignment: &str, value: &dyn rusqlite::ToSql| {
@@ -87,19 +37,12 @@ fn is_finished(connection: &Connection, id: i64) -> Result<bool> {
 fn finish(transaction: &Transaction, id: i64, report: &Report, at: i64) -> Result<()> {
     let sql = "UPDATE exams SET finished = ?, thirds_scored = ?, thirds_possible = ? WHERE id = ?";
     transaction.execute(sql, [at, report.score().0, report.possible().0, id])?;
-    for (item, Slot { response, seconds, .. }, grade) in report.rows.iter().cloned() {
-        if let Some(grade) = grade {
-            record(transaction, &Attempt { item, mode: "exam", response, grade, seconds, at })?;
-        }
-    }
-    Ok(())
+    Attempt::all_of_an_exam(report, at).try_for_each(|attempt| record(transaction, &attempt))
 }
 
 impl Store {
-    /// An id for a new exam. It comes from the clock, so that an exam has one even while it cannot be written.
-    pub fn new_exam_id(&self, now: std::time::Duration) -> i64 {
-        let latest = self.connection.query_row("SELECT max(id) FROM exams", [], |row| row.get::<_, i64>(0));
-        (now.as_micros() as i64).max(latest.map_or(0, |latest| latest + 1))
+    pub(super) fn greatest_exam_id(&self) -> i64 {
+        self.connection.query_row("SELECT max(id) FROM exams", [], |row| row.get(0)).unwrap_or(0)
     }
 
     pub fn is_exam_finished(&self, id: i64) -> Result<bool> {

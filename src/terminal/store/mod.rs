@@ -2,17 +2,12 @@
 
 mod answers;
 mod exams;
-mod outbox;
 mod summary;
 mod working;
 
-pub use answers::Attempt;
-pub use exams::ExamChange;
-pub use outbox::{Change, Outbox};
-pub use summary::Summary;
-pub use working::{Bookmark, SavedSheet, SheetChange, SheetName};
-
 use crate::fault::{Fault, Result, refuse};
+use crate::progress::{Change, Records, SavedSheet, SheetName};
+use crate::tutor::{Exam, History, Slot};
 use etcetera::BaseStrategy;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
@@ -43,6 +38,7 @@ pub fn default_path() -> Result<PathBuf> {
 }
 
 impl Change {
+    /// Empty text, or `none`, clears the date.
     pub fn exam_date(text: &str) -> Result<Self> {
         let value = match text.trim() {
             "" | "none" => String::new(),
@@ -95,6 +91,18 @@ impl Store {
         Ok(store)
     }
 
+    /// All of them, in one transaction, or none.
+    pub fn apply<'a>(&self, changes: impl IntoIterator<Item = &'a Change>) -> Result<()> {
+        self.write(|transaction| {
+            changes.into_iter().try_for_each(|change| match change {
+                Change::Answer(attempt) => answers::record(transaction, attempt),
+                Change::Exam { id, change } => exams::change(transaction, *id, change),
+                Change::Worksheet { name, change } => working::change(transaction, name, change),
+                Change::Setting { name, value } => self.set(name, value),
+            })
+        })
+    }
+
     fn write<T>(&self, change: impl FnOnce(&Transaction) -> Result<T>) -> Result<T> {
         let transaction = Transaction::new_unchecked(&self.connection, TransactionBehavior::Immediate)?;
         let result = change(&transaction)?;
@@ -127,7 +135,6 @@ impl Store {
         Ok(self.setting(EXAM_DATE)?.and_then(|text| text.parse().ok()))
     }
 
-    /// Empty text, or `none`, clears it.
     /// For a caller that tries again by itself, and must not hang while another copy holds the file.
     pub fn wait_only_briefly(&self) -> Result<()> {
         Ok(self.connection.busy_timeout(Duration::from_millis(300))?)
@@ -146,5 +153,35 @@ impl Store {
         self.write(|transaction| {
             Ok(transaction.execute_batch(&tables.map(|table| format!("DELETE FROM {table};")).concat())?)
         })
+    }
+}
+
+impl Records for Store {
+    fn history(&self, now: i64) -> Result<History> {
+        Self::history(self, now)
+    }
+
+    fn worksheet(&self, name: &SheetName) -> Result<Option<SavedSheet>> {
+        Self::worksheet(self, name)
+    }
+
+    fn worksheets(&self) -> Result<Vec<SavedSheet>> {
+        Self::worksheets(self)
+    }
+
+    fn open_exam(&self) -> Result<Option<(i64, Exam)>> {
+        self.last_exam(false)
+    }
+
+    fn exam_slots(&self, id: i64, count: usize) -> Result<Vec<Slot>> {
+        Self::exam_slots(self, id, count)
+    }
+
+    fn is_exam_finished(&self, id: i64) -> Result<bool> {
+        Self::is_exam_finished(self, id)
+    }
+
+    fn greatest_exam_id(&self) -> i64 {
+        Self::greatest_exam_id(self)
     }
 }

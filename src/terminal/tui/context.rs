@@ -5,8 +5,9 @@ use super::screen::Screen;
 use crate::fault::{Fault, Result};
 use crate::number::Dice;
 use crate::problem::{ProblemSet, course};
+use crate::progress::{Change, Outbox, Records, SavedSheet, SheetName};
 use crate::terminal::paint::{Palette, Role, Theme};
-use crate::terminal::store::{Change, Outbox, SavedSheet, SheetName, Store};
+use crate::terminal::store::Store;
 use crate::trace::Watch;
 use crate::tutor::Exam;
 use std::sync::Arc;
@@ -113,7 +114,8 @@ impl Context {
 
     pub(super) fn send(&mut self) {
         let had_failed = self.unsent.is_some();
-        self.unsent = self.outbox.send(&self.store).err().map(|fault| (fault.to_string(), self.now));
+        self.unsent =
+            self.outbox.send(|changes| self.store.apply(changes)).err().map(|fault| (fault.to_string(), self.now));
         match (&self.unsent, had_failed) {
             (Some((reason, _)), false) => {
                 self.tell(format!("Not saved yet: {reason}. The tutor keeps trying while it is open."))
@@ -134,15 +136,15 @@ impl Context {
 
     /// A worksheet as it was left, even if that is not written yet.
     pub(super) fn worksheet(&self, name: &SheetName) -> Result<Option<SavedSheet>> {
-        self.outbox.worksheet(&self.store, name)
+        self.outbox.on_top_of(&self.store).worksheet(name)
     }
 
     pub(super) fn worksheets(&self) -> Result<Vec<SavedSheet>> {
-        self.outbox.worksheets(&self.store)
+        self.outbox.on_top_of(&self.store).worksheets()
     }
 
     pub(super) fn open_exam(&self) -> Result<Option<(i64, Exam)>> {
-        self.outbox.open_exam(&self.store)
+        self.outbox.on_top_of(&self.store).open_exam()
     }
 
     pub(super) fn next_palette(&mut self) {

@@ -2,7 +2,8 @@
 
 use super::Entry;
 use crate::fault::{Result, refuse};
-use crate::problem::{Role as Use, Tabulated, read_table};
+use crate::problem::{Role as Use, Tabulated};
+use crate::terminal::files::read_table;
 use crate::terminal::paint::Role;
 use crate::terminal::tui::Context;
 use crate::terminal::tui::keys::Command;

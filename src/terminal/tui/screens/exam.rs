@@ -4,8 +4,8 @@ use super::review::Review;
 use super::{Choice, Menu, Prompt};
 use crate::fault::{Result, refuse};
 use crate::problem::Kind;
+use crate::progress::{Change, ExamChange};
 use crate::terminal::paint::Role;
-use crate::terminal::store::{Change, ExamChange};
 use crate::terminal::tui::Context;
 use crate::terminal::tui::keys::Command;
 use crate::terminal::tui::screen::{Flow, Offer, Reply, Screen, offers};
@@ -40,7 +40,7 @@ fn look(standing: Standing) -> (&'static str, Role) {
 impl Hall {
     pub fn start(questions: usize, beyond_syllabus: bool, context: &mut Context) -> Result<Self> {
         let exam = Exam::new(&skills(&context.sets), questions, beyond_syllabus, &mut context.dice)?;
-        let id = context.store.new_exam_id(context.now);
+        let id = (context.now.as_micros() as i64).max(crate::progress::Records::greatest_exam_id(&context.store) + 1);
         context.save([Change::Exam { id, change: ExamChange::Start(exam.paper.clone()) }]);
         Self::new(id, exam, context)
     }

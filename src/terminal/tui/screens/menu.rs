@@ -85,7 +85,7 @@ impl Screen for Menu {
     /// The one prompt that a menu opens asks for the exam date.
     fn reply(&mut self, reply: Reply, context: &mut Context) -> Result<Flow> {
         if let Reply::Text(_, date) = reply {
-            context.save([crate::terminal::store::Change::exam_date(&date)?]);
+            context.save([crate::progress::Change::exam_date(&date)?]);
         }
         Ok(Flow::Stay)
     }

@@ -3,8 +3,8 @@
 use super::quiz::Quiz;
 use super::reader::Reader;
 use crate::fault::Result;
+use crate::progress::Summary;
 use crate::terminal::paint::Role;
-use crate::terminal::store::Summary;
 use crate::terminal::tui::Context;
 use crate::terminal::tui::keys::Command;
 use crate::terminal::tui::screen::{Flow, Offer, Screen, offers};

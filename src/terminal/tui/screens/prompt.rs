@@ -1,7 +1,8 @@
 //! Popups that ask for one line.
 
 use crate::fault::{Result, refuse};
-use crate::problem::{Problem, save_text, write_problem};
+use crate::problem::{Problem, write_problem};
+use crate::terminal::files::save_text;
 use crate::terminal::paint::Role;
 use crate::terminal::tui::Context;
 use crate::terminal::tui::keys::Command;

@@ -3,7 +3,7 @@
 use super::review::{Review, open_working};
 use crate::fault::{Fault, Result};
 use crate::problem::Kind;
-use crate::terminal::store::{Attempt, Change};
+use crate::progress::{Attempt, Change};
 use crate::terminal::tui::Context;
 use crate::terminal::tui::keys::Command;
 use crate::terminal::tui::screen::{Flow, Offer, Screen, offers};

@@ -1,7 +1,8 @@
 //! Laying out a scene's tables, figure and outline in the room there is.
 
 use super::{Outline, Peers, View};
-use crate::terminal::paint::{self, Axes, Painted, Scale, TableView};
+use crate::drawing::Scale;
+use crate::terminal::paint::{self, Axes, Painted, TableView};
 use crate::trace::{Figure, Scene, Table};
 use itertools::Itertools;
 use ratatui::layout::{Position, Rect};

@@ -8,7 +8,7 @@ use super::{Choice, Menu, Prompt, stepper};
 use crate::fault::Result;
 use crate::method::{METHODS, Spec, Trace};
 use crate::problem::{Problem, Tabulated};
-use crate::terminal::store::{Change, SheetChange, SheetName};
+use crate::progress::{Change, SheetChange, SheetName};
 use crate::terminal::tui::Context;
 use crate::terminal::tui::keys::Command;
 use crate::terminal::tui::screen::{Flow, Offer, Reply, Screen, offers};

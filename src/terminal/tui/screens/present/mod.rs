@@ -4,7 +4,8 @@ mod slides;
 
 use super::Prompt;
 use crate::fault::Result;
-use crate::problem::{ProblemSet, load_file};
+use crate::problem::ProblemSet;
+use crate::terminal::files::load_file;
 use crate::terminal::paint::{Role, markdown};
 use crate::terminal::tui::Context;
 use crate::terminal::tui::keys::Command;

@@ -6,7 +6,7 @@ mod verdicts;
 use super::{Entry, Prompt, stepper};
 use crate::fault::{Result, refuse};
 use crate::problem::Problem;
-use crate::terminal::store::{Bookmark, Change, SheetChange, SheetName};
+use crate::progress::{Bookmark, Change, SheetChange, SheetName};
 use crate::terminal::tui::Context;
 use crate::terminal::tui::keys::Command;
 use crate::terminal::tui::screen::{Flow, Offer, Reply, Screen, offers};
