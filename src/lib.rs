@@ -1,5 +1,6 @@
-//! The engine and the screens of cluster-tutor. A module uses only those before it in ARCHITECTURE.md.
+//! The core of cluster-tutor, and its terminal front end. A module uses only those before it in ARCHITECTURE.md.
 
+pub mod app;
 pub mod data;
 pub mod drawing;
 pub mod export;

@@ -64,6 +64,8 @@ pub struct Method {
     pub about: &'static str,
     /// Whether GATE's syllabus names it.
     pub on_syllabus: bool,
+    /// Whether its run is worth showing beside another method's on the same data.
+    pub is_comparable: bool,
     pub settings: &'static [&'static Setting],
     /// Its own query functions and its family's.
     pub functions: &'static [&'static [Function]],
@@ -78,6 +80,21 @@ impl Method {
             |method: &&&Self| std::iter::once(&method.name).chain(method.synonyms).any(|own| spells(name, own));
         let unknown = || Fault::unknown("method", name, METHODS.iter().map(|method| method.name)).on("method");
         METHODS.iter().find(answers).copied().ok_or_else(unknown)
+    }
+
+    /// The one that a new problem on points starts with.
+    pub fn first_for_points() -> &'static Self {
+        &kmeans::METHOD
+    }
+
+    /// The one that a new problem with no coordinates starts with.
+    pub fn first_for_distances() -> &'static Self {
+        &agglomerative::METHOD
+    }
+
+    /// Whether it only stands for data to which no method has been given.
+    pub fn is_no_method(&self) -> bool {
+        std::ptr::eq(self, &plain::METHOD)
     }
 
     /// Its own settings, then those that any problem may have.

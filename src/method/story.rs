@@ -79,9 +79,9 @@ impl Story {
         Some((tie.address, tie.options[(tie.taken + 1) % tie.options.len()].clone()))
     }
 
-    /// The clusters at the end; for a hierarchy, nothing.
-    pub fn outcome(&self) -> Option<Value> {
-        Some(self.run.centered()?.clustering(END).partition.value())
+    /// How many clusters there are at the end; for a hierarchy, nothing.
+    pub fn cluster_count(&self) -> Option<usize> {
+        Some(self.run.centered()?.clustering(END).partition.value().items().ok()?.len())
     }
 
     pub fn can_cut(&self) -> bool {

@@ -51,6 +51,7 @@ pub static METHOD: Method = Method {
     title: "Agglomerative clustering",
     about: "Merge the nearest two clusters until one is left",
     on_syllabus: true,
+    is_comparable: true,
     settings: &[&LINKAGE, &WARD],
     functions: &[queries::FUNCTIONS, hierarchy::FUNCTIONS],
     rules: mistakes::RULES,

@@ -28,6 +28,7 @@ pub static METHOD: Method = Method {
     title: "Bisecting K-Means",
     about: "Split the cluster with the highest SSE by 2-means, until there are K",
     on_syllabus: true,
+    is_comparable: false,
     settings: &[&K],
     functions: &[
         &[Function::new("split(i)", "The two clusters of split i", "split(1)", split).counting_steps()],

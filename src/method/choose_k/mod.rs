@@ -41,6 +41,7 @@ pub static ELBOW: Method = Method {
     title: "The elbow method",
     about: "Plot the best SSE for each K, and find the bend",
     on_syllabus: false,
+    is_comparable: true,
     settings: &[&LARGEST_K],
     functions: &[FUNCTIONS, centered::FUNCTIONS],
     rules: &[&LOWEST_SSE],

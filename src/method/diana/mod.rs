@@ -36,6 +36,7 @@ pub static METHOD: Method = Method {
     title: "DIANA (divisive clustering)",
     about: "Split the widest cluster by growing a splinter group",
     on_syllabus: true,
+    is_comparable: true,
     settings: &[],
     functions: &[queries::FUNCTIONS, hierarchy::FUNCTIONS],
     rules: &[&NO_FOLLOWERS, &HEIGHT_GAP, hierarchy::RULES[0], hierarchy::RULES[1], hierarchy::RULES[2]],

@@ -36,6 +36,7 @@ pub static METHOD: Method = Method {
     title: "Fuzzy c-means",
     about: "Every point belongs to every cluster in part",
     on_syllabus: false,
+    is_comparable: true,
     settings: &[&CENTERS, &MEMBERSHIPS, &K, &FUZZIFIER, &MAX_ITERATIONS],
     functions: &[&[Soft::<Fuzzy>::MEMBERSHIP], centered::FUNCTIONS],
     rules: &[&EXPONENT, &INVERTED, &NO_POWER, &centered::STOP_AFTER_ONE, &centered::RUN_PAST_ASKED],

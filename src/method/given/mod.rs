@@ -16,6 +16,7 @@ pub static METHOD: Method = Method {
     title: "A given dendrogram",
     about: "Read and cut a tree that is given as `merges`",
     on_syllabus: true,
+    is_comparable: true,
     settings: &[],
     functions: &[hierarchy::FUNCTIONS],
     rules: &hierarchy::RULES,

@@ -44,6 +44,7 @@ pub static METHOD: Method = Method {
     title: "Gaussian mixture (EM)",
     about: "Fit a weighted sum of bell curves by expectation and maximization",
     on_syllabus: false,
+    is_comparable: true,
     settings: &[&CENTERS, &K, &VARIANCES, &WEIGHTS, &MAX_ITERATIONS],
     functions: &[&[Soft::<Mixture>::MEMBERSHIP], queries::FUNCTIONS, centered::FUNCTIONS],
     rules: &[&NO_PRIOR, &VARIANCE_AS_DEVIATION, &OLD_MEAN, &centered::STOP_AFTER_ONE, &centered::RUN_PAST_ASKED],

@@ -38,6 +38,7 @@ pub static METHOD: Method = Method {
     title: "K-Means",
     about: "Assign points to the nearest center, move the centers, repeat",
     on_syllabus: true,
+    is_comparable: true,
     settings: &[&CENTERS, &K, &CLUSTERS, &INIT, &SEED, &UPDATE_RULE, &TIES, &MAX_ITERATIONS],
     functions: &[centered::FUNCTIONS],
     rules: mistakes::RULES,

@@ -62,6 +62,7 @@ pub static METHOD: Method = Method {
     title: "K-Medoids",
     about: "Centers are points of the data; swap them while the cost falls",
     on_syllabus: true,
+    is_comparable: true,
     settings: &[&MEDOIDS, &K, &VARIANT, &ONE_SWAP, &MAX_ITERATIONS],
     functions: &[queries::FUNCTIONS, centered::FUNCTIONS],
     rules: &[

@@ -42,6 +42,7 @@ pub static METHOD: Method = Method {
     title: "k-nearest neighbors",
     about: "Classify a new point by the vote of its k nearest labelled points",
     on_syllabus: true,
+    is_comparable: true,
     settings: &[&QUERY, &K, &CLASSES, &VOTING],
     functions: &[&[
         Function { read: distance, ..distances::DISTANCE },

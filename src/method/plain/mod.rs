@@ -28,6 +28,7 @@ pub static METHOD: Method = Method {
     title: "Distances and measures",
     about: "Distances between points; means, SSE and silhouettes of given clusters",
     on_syllabus: true,
+    is_comparable: false,
     settings: &[&CLUSTERS],
     functions: &[centered::FUNCTIONS],
     rules: &[],

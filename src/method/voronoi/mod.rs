@@ -24,6 +24,7 @@ pub static METHOD: Method = Method {
     title: "Nearest-center regions",
     about: "The boundary between each two centers, and why the regions are convex",
     on_syllabus: true,
+    is_comparable: false,
     settings: &[&CENTERS],
     functions: &[],
     rules: &[],

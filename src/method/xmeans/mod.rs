@@ -26,6 +26,7 @@ pub static METHOD: Method = Method {
     title: "X-means",
     about: "Find K by splitting clusters while the BIC rises",
     on_syllabus: false,
+    is_comparable: false,
     settings: &[&K],
     functions: &[
         &[Function::new(

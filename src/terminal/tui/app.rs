@@ -1,10 +1,11 @@
 //! The stack of screens: turning events into commands, and drawing the top one with its footer.
 
 use super::keys::{Command, name_of};
-use super::screen::{Flow, Offer, Screen, offers};
-use super::screens;
+use super::screen::{Flow, Offer, Screen, Target, offers};
 use super::widgets::{View, footer};
 use super::{Context, Start};
+use super::{dialogs, router, screens};
+use crate::app::Destination;
 use crate::fault::Result;
 use crate::terminal::paint::{Role, ascii};
 use crate::words::capitalized;
@@ -23,8 +24,8 @@ pub struct App {
 
 impl App {
     pub fn new(mut context: Context, start: Start) -> Result<Self> {
-        let first = screens::first(start, &mut context)?;
-        let mut app = Self { stack: vec![Box::new(screens::home(&mut context)?)], context, has_quit: false };
+        let first = router::first(start, &mut context)?;
+        let mut app = Self { stack: vec![Box::new(screens::home::home(&mut context)?)], context, has_quit: false };
         app.follow(first)?;
         Ok(app)
     }
@@ -83,9 +84,11 @@ impl App {
             Some(command) if top.offers().iter().any(|offer| offer.command == command) => {
                 return top.act(command, context);
             }
-            Some(Command::Help) => return Flow::open(screens::help(&offers)),
-            Some(Command::Calculator) => return Flow::open(screens::Calculator::plain()?),
-            Some(Command::Resume) => return Ok(context.parked.take().map_or(Flow::Stay, Flow::Open)),
+            Some(Command::Help) => return Flow::open(dialogs::help(&offers)),
+            Some(Command::Calculator) => return Flow::go(Destination::Calculator(None)),
+            Some(Command::Resume) => {
+                return Ok(context.parked.take().map(Target::Screen).map_or(Flow::Stay, Flow::Open));
+            }
             Some(Command::Colors) => context.next_palette(),
             Some(_) => self.quit(),
         }
@@ -94,7 +97,10 @@ impl App {
 
     /// With work that still cannot be written, it asks to be told twice.
     fn quit(&mut self) {
-        self.stack.iter_mut().for_each(|screen| screen.leave(&mut self.context));
+        for screen in &mut self.stack {
+            // What it cannot save stays in the outbox, which is checked below.
+            screen.before_quitting(&mut self.context).ok();
+        }
         self.context.send();
         self.has_quit =
             !self.context.has_unsent_changes() || std::mem::replace(&mut self.context.is_warned_of_loss, true);
@@ -109,8 +115,12 @@ impl App {
         let last = self.stack.len() - 1;
         match flow {
             Flow::Stay => {}
-            Flow::Open(screen) => self.stack.push(screen),
-            Flow::Replace(screen) => {
+            Flow::Open(target) => {
+                let screen = router::screen_for(target, &mut self.context)?;
+                self.stack.push(screen);
+            }
+            Flow::Replace(target) => {
+                let screen = router::screen_for(target, &mut self.context)?;
                 self.stack.truncate(last.max(1));
                 self.stack.push(screen);
             }
@@ -121,7 +131,6 @@ impl App {
                 self.follow(flow)?;
             }
             Flow::Close | Flow::Park => {
-                self.stack[last].leave(&mut self.context);
                 let closed = self.stack.pop();
                 if matches!(flow, Flow::Park) {
                     self.context.parked = closed;

@@ -1,25 +1,22 @@
 //! What all screens share: the library, progress, the clock, and a way to wait for long work.
 
 use super::Looks;
-use super::screen::Screen;
+use super::advice::{role_of, worded};
+use super::background::Background;
+use super::screen::{Flow, Screen};
+use crate::app::{Activity, Effect, Turn};
 use crate::fault::{Fault, Result};
 use crate::number::Dice;
 use crate::problem::{ProblemSet, course};
-use crate::progress::{Change, Outbox, Records, SavedSheet, SheetName};
+use crate::progress::{Change, Outbox, Records};
 use crate::terminal::paint::{Palette, Role, Theme};
 use crate::terminal::store::Store;
-use crate::trace::Watch;
-use crate::tutor::Exam;
 use std::sync::Arc;
-use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
 const THEME: &str = "theme";
-/// Work that takes longer than this shows its progress.
-const PATIENCE: Duration = Duration::from_millis(200);
 /// How often a write that failed is tried again.
 pub(super) const RETRY_EVERY: Duration = Duration::from_secs(3);
-const WORKER_STACK: usize = 64 << 20;
 
 pub struct Context {
     /// The user's sets, then the course.
@@ -36,8 +33,7 @@ pub struct Context {
     /// Since 1970.
     pub now: Duration,
     pub dice: Dice,
-    /// Called again and again during long work, to show it and perhaps cancel it.
-    pub on_wait: Box<dyn FnMut(&Watch)>,
+    pub(super) worker: Background,
     pub(super) notice: Option<(Role, String)>,
     /// The presentation that was left, and the id of its problem.
     pub(super) parked: Option<Box<dyn Screen>>,
@@ -56,7 +52,6 @@ impl Context {
         store.wait_only_briefly()?;
         let palette = looks.palette.or_else(|| Palette::named(&store.setting(THEME).ok()??)).unwrap_or_default();
         let theme = Theme { palette, is_plain: looks.is_plain, is_ascii: looks.is_ascii };
-        let (dice, on_wait) = (Dice::new(now.as_nanos() as u64), Box::new(|_: &Watch| ()));
         let mut context = Self {
             sets,
             store,
@@ -66,8 +61,8 @@ impl Context {
             is_warned_of_loss: false,
             theme,
             now,
-            dice,
-            on_wait,
+            dice: Dice::new(now.as_nanos() as u64),
+            worker: Background { on_wait: Box::new(|_| ()) },
             notice: None,
             parked: None,
             parked_problem: String::new(),
@@ -134,17 +129,9 @@ impl Context {
         }
     }
 
-    /// A worksheet as it was left, even if that is not written yet.
-    pub(super) fn worksheet(&self, name: &SheetName) -> Result<Option<SavedSheet>> {
-        self.outbox.on_top_of(&self.store).worksheet(name)
-    }
-
-    pub(super) fn worksheets(&self) -> Result<Vec<SavedSheet>> {
-        self.outbox.on_top_of(&self.store).worksheets()
-    }
-
-    pub(super) fn open_exam(&self) -> Result<Option<(i64, Exam)>> {
-        self.outbox.on_top_of(&self.store).open_exam()
+    /// As they were left, even if that is not written yet.
+    pub(super) fn records(&self) -> impl Records {
+        self.outbox.on_top_of(&self.store)
     }
 
     pub(super) fn next_palette(&mut self) {
@@ -153,23 +140,44 @@ impl Context {
         self.save([Change::Setting { name: THEME, value: palette.name().into() }]);
     }
 
-    /// Does work that may be long, letting `on_wait` show it.
-    pub(super) fn wait<T: Send>(&mut self, work: impl FnOnce(Arc<Watch>) -> Result<T> + Send) -> Result<T> {
-        let (watch, (finish, finished)) = (Arc::<Watch>::default(), channel());
-        std::thread::scope(|scope| {
-            let own = watch.clone();
-            let worker = std::thread::Builder::new()
-                .stack_size(WORKER_STACK)
-                .spawn_scoped(scope, move || finish.send(work(own)).is_ok());
-            worker.map_err(|error| Fault::new(format!("cannot start the work: {error}")))?;
-            let mut wait = PATIENCE;
-            loop {
-                match finished.recv_timeout(std::mem::replace(&mut wait, PATIENCE / 4)) {
-                    Ok(result) => return watch.check().and(result),
-                    Err(RecvTimeoutError::Timeout) => (self.on_wait)(&watch),
-                    Err(RecvTimeoutError::Disconnected) => return Err(Fault::new("the work stopped")),
-                }
+    /// Lends an activity what it needs, and carries out its effects. Where it asks to go is returned.
+    fn take_turn<T>(&mut self, work: impl FnOnce(&mut Turn) -> Result<T>) -> Result<(T, Flow)> {
+        let records = self.outbox.on_top_of(&self.store);
+        let mut turn = Turn {
+            now: self.now,
+            sets: &self.sets,
+            dice: &mut self.dice,
+            records: &records,
+            worker: &mut self.worker,
+            effects: vec![],
+        };
+        let result = work(&mut turn);
+        let effects = turn.effects;
+        drop(records);
+        let mut changes = vec![];
+        let mut flow = Flow::Stay;
+        for effect in effects {
+            match effect {
+                Effect::Save(change) => changes.push(change),
+                Effect::Tell(notice) => self.notice = Some((role_of(notice.tone), notice.text)),
+                Effect::Advise(advice) => self.notice = Some(worded(advice)),
+                Effect::Navigate(navigation) => flow = navigation.into(),
             }
-        })
+        }
+        self.save(changes);
+        Ok((result?, flow))
+    }
+
+    /// For work that leads nowhere else, such as starting an activity.
+    pub(super) fn with_turn<T>(&mut self, work: impl FnOnce(&mut Turn) -> Result<T>) -> Result<T> {
+        self.take_turn(work).map(|(result, _)| result)
+    }
+
+    pub(super) fn update<A: Activity>(&mut self, activity: &mut A, action: A::Action) -> Result<Flow> {
+        self.take_turn(|turn| activity.update(action, turn)).map(|((), flow)| flow)
+    }
+
+    pub(super) fn long_job<T: Send>(&mut self, job: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+        self.with_turn(|turn| turn.long_job(|_| job()))
     }
 }

@@ -1,9 +1,13 @@
-//! The screens. Events become commands, commands change state, and drawing only reads.
+//! The screens. They turn events into the actions of `app`, paint its state, and carry out its effects.
 
+mod advice;
 mod app;
+mod background;
 mod context;
+mod dialogs;
 mod keys;
-mod player;
+mod playback;
+mod router;
 mod screen;
 mod screens;
 mod terminal;

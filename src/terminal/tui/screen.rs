@@ -3,6 +3,8 @@
 use super::Context;
 use super::keys::Command;
 use super::widgets::View;
+use crate::app::playback::Comparison;
+use crate::app::{Destination, Navigation};
 use crate::fault::Result;
 use crate::problem::Problem;
 use crossterm::event::Event;
@@ -10,8 +12,8 @@ use std::time::Duration;
 
 pub enum Flow {
     Stay,
-    Open(Box<dyn Screen>),
-    Replace(Box<dyn Screen>),
+    Open(Target),
+    Replace(Target),
     Close,
     /// Closes, and keeps the screen for `Command::Resume`.
     Park,
@@ -19,20 +21,46 @@ pub enum Flow {
     Reply(Reply),
 }
 
+pub enum Target {
+    /// The router makes its screen.
+    Destination(Box<Destination>),
+    /// A dialog, or a screen that was parked.
+    Screen(Box<dyn Screen>),
+}
+
 impl Flow {
-    pub fn open(screen: impl Screen + 'static) -> Result<Self> {
-        Ok(Self::Open(Box::new(screen)))
+    pub fn go(destination: Destination) -> Result<Self> {
+        Ok(Navigation::Open(destination).into())
     }
 
-    pub fn replace(screen: impl Screen + 'static) -> Result<Self> {
-        Ok(Self::Replace(Box::new(screen)))
+    pub fn open(dialog: impl Screen + 'static) -> Result<Self> {
+        Ok(Self::Open(Target::Screen(Box::new(dialog))))
+    }
+
+    pub fn replace(dialog: impl Screen + 'static) -> Result<Self> {
+        Ok(Self::Replace(Target::Screen(Box::new(dialog))))
+    }
+}
+
+impl From<Navigation> for Flow {
+    fn from(navigation: Navigation) -> Self {
+        match navigation {
+            Navigation::Open(destination) => Self::Open(Target::Destination(Box::new(destination))),
+            Navigation::Replace(destination) => Self::Replace(Target::Destination(Box::new(destination))),
+            Navigation::Close => Self::Close,
+            Navigation::Park => Self::Park,
+            Navigation::Return(problem) => Self::Reply(Reply::Problem(problem)),
+        }
     }
 }
 
 pub enum Reply {
     /// To the command that asked for it.
     Text(Command, String),
+    /// The user has agreed to what a dialog asked.
+    Agreed,
     Problem(Box<Problem>),
+    Comparison(Comparison),
 }
 
 /// A command on offer, with its keys and its word in the footer.
@@ -75,6 +103,11 @@ pub trait Screen {
     fn act(&mut self, command: Command, context: &mut Context) -> Result<Flow>;
     fn draw(&self, view: &mut View);
 
+    /// Called once, before it is first drawn.
+    fn begin(&mut self, _context: &mut Context) -> Result<()> {
+        Ok(())
+    }
+
     fn back(&mut self, _context: &mut Context) -> Result<Flow> {
         Ok(Flow::Close)
     }
@@ -88,8 +121,10 @@ pub trait Screen {
         Ok(Flow::Stay)
     }
 
-    /// Saves what is not worth saving at every key, before it closes or the program ends.
-    fn leave(&mut self, _context: &mut Context) {}
+    /// Saves what is not worth saving at every key.
+    fn before_quitting(&mut self, _context: &mut Context) -> Result<Flow> {
+        Ok(Flow::Stay)
+    }
 
     /// Called when it comes back on top.
     fn resume(&mut self, _context: &mut Context) -> Result<()> {

@@ -39,7 +39,7 @@ pub fn run(sets: Vec<Arc<ProblemSet>>, start: Start, looks: Looks) -> Result<()>
     let _taken = Taken::over().map_err(lost)?;
     let has_waited = Rc::new(Cell::new(false));
     let flag = has_waited.clone();
-    context.on_wait = Box::new(move |watch| {
+    context.worker.on_wait = Box::new(move |watch| {
         flag.set(true);
         show_progress(watch).unwrap_or_else(|_| watch.cancel());
     });

@@ -1,35 +1,27 @@
-//! Sitting a mock exam.
+//! A mock exam, with its palette of questions.
 
-use super::review::Review;
-use super::{Choice, Menu, Prompt};
-use crate::fault::{Result, refuse};
+use crate::app::exam::{ExamAction, Sitting};
+use crate::app::{Destination, Direction};
+use crate::fault::Result;
 use crate::problem::Kind;
-use crate::progress::{Change, ExamChange};
 use crate::terminal::paint::Role;
 use crate::terminal::tui::Context;
+use crate::terminal::tui::dialogs::{Menu, Prompt};
 use crate::terminal::tui::keys::Command;
 use crate::terminal::tui::screen::{Flow, Offer, Reply, Screen, offers};
-use crate::terminal::tui::widgets::{Card, View};
-use crate::tutor::{Exam, Slot, Standing, skills};
+use crate::terminal::tui::widgets::{CardPane, View};
+use crate::tutor::Standing;
 use crate::words::clock;
 use crossterm::event::Event;
 use itertools::Itertools;
 use ratatui::text::{Line, Span};
 use std::time::Duration;
 
-/// A longer gap between ticks means that the computer slept, and is not counted.
-const LONGEST_TICK: u64 = 30;
-const SAVE_EVERY: u64 = 5;
 const PALETTE_WIDTH: u16 = 30;
 
-pub struct Hall {
-    id: i64,
-    exam: Exam,
-    card: Card,
-    /// The saved response that the card was last filled in with.
-    shown_response: String,
-    /// The time up to which the clock has been charged.
-    counted: Duration,
+pub struct ExamScreen {
+    sitting: Sitting,
+    pane: CardPane,
 }
 
 fn look(standing: Standing) -> (&'static str, Role) {
@@ -37,87 +29,26 @@ fn look(standing: Standing) -> (&'static str, Role) {
         [standing as usize]
 }
 
-impl Hall {
-    pub fn start(questions: usize, beyond_syllabus: bool, context: &mut Context) -> Result<Self> {
-        let exam = Exam::new(&skills(&context.sets), questions, beyond_syllabus, &mut context.dice)?;
-        let id = (context.now.as_micros() as i64).max(crate::progress::Records::greatest_exam_id(&context.store) + 1);
-        context.save([Change::Exam { id, change: ExamChange::Start(exam.paper.clone()) }]);
-        Self::new(id, exam, context)
+impl ExamScreen {
+    pub fn new(sitting: Sitting) -> Self {
+        Self { pane: CardPane::of(&sitting.card), sitting }
     }
 
-    pub fn new(id: i64, exam: Exam, context: &mut Context) -> Result<Self> {
-        let card = Card::new(exam.item(exam.current), "")?;
-        let mut hall = Self { id, exam, card, shown_response: String::new(), counted: context.now };
-        hall.show(hall.exam.current, context)?;
-        Ok(hall)
-    }
-
-    /// Saves these changes with the time spent so far, and takes in what another copy has saved.
-    fn save(&mut self, changes: impl IntoIterator<Item = ExamChange>, context: &mut Context) {
-        let position = self.exam.current;
-        self.exam.slots[position].is_visited = true;
-        let visit = ExamChange::Visit { position, seconds: self.exam.slots[position].seconds };
-        context.save(changes.into_iter().chain([visit]).map(|change| Change::Exam { id: self.id, change }));
-        if !context.has_unsent_changes()
-            && let Ok(stored) = context.store.exam_slots(self.id, self.exam.slots.len())
-        {
-            // Each copy keeps its own clock, or two open at once would run it twice as fast.
-            for (own, stored) in self.exam.slots.iter_mut().zip(stored) {
-                *own = Slot { seconds: own.seconds, ..stored };
-            }
-        }
-    }
-
-    fn show(&mut self, position: usize, context: &mut Context) -> Result<()> {
-        let left =
-            ExamChange::Visit { position: self.exam.current, seconds: self.exam.slots[self.exam.current].seconds };
-        self.exam.current = position;
-        self.save([left, ExamChange::Show { position }], context);
-        self.shown_response.clone_from(&self.exam.slots[position].response);
-        self.card = Card::new(self.exam.item(position), &self.shown_response)?;
-        Ok(())
-    }
-
-    fn go(&mut self, position: usize, context: &mut Context) -> Result<()> {
-        if self.card.typed() != self.shown_response {
-            let left = self.exam.current + 1;
-            context.tell(format!("As in GATE, what you entered for question {left} was not saved. Enter saves."));
-        }
-        self.show(position % self.exam.slots.len(), context)
-    }
-
-    /// A response that is as it was shown is not written again, since another copy may have changed it.
-    fn respond(&mut self, response: String, is_marked: bool, context: &mut Context) {
-        let position = self.exam.current;
-        let changed =
-            (response != self.shown_response).then(|| ExamChange::Respond { position, response: response.clone() });
-        let slot = &mut self.exam.slots[position];
-        (slot.response, slot.is_marked) = (response.clone(), is_marked);
-        self.shown_response = response;
-        self.save(changed.into_iter().chain([ExamChange::MarkForReview { position, is_marked }]), context);
-    }
-
-    fn finish(&mut self, context: &mut Context) -> Result<Flow> {
-        self.save([], context);
-        let report = self.exam.report()?;
-        let finish = ExamChange::Finish { report: report.clone(), at: context.seconds() };
-        context.save([Change::Exam { id: self.id, change: finish }]);
-        Flow::replace(Review::new("Mock exam", report))
-    }
-
-    fn count(&self, standing: Standing) -> usize {
-        self.exam.slots.iter().filter(|slot| slot.standing() == standing).count()
+    fn send(&mut self, action: ExamAction, context: &mut Context) -> Result<Flow> {
+        let flow = context.update(&mut self.sitting, action);
+        self.pane.follow(&self.sitting.card);
+        flow
     }
 
     fn cell(&self, view: &View, position: usize) -> Span<'static> {
-        let (sign, role) = look(self.exam.slots[position].standing());
-        let (arrow, role) = if position == self.exam.current { ("►", Role::Selected) } else { (" ", role) };
+        let (sign, role) = look(self.sitting.exam.slots[position].standing());
+        let (arrow, role) = if position == self.sitting.exam.current { ("►", Role::Selected) } else { (" ", role) };
         view.span(format!("{arrow}{:>2}{sign}", position + 1), role)
     }
 
     fn draw_palette(&self, view: &mut View) {
-        let count = self.exam.slots.len();
-        let legend = Standing::ALL.map(|standing| (look(standing), self.count(standing), standing.name()));
+        let count = self.sitting.exam.slots.len();
+        let legend = Standing::ALL.map(|standing| (look(standing), self.sitting.count(standing), standing.name()));
         if view.area.width >= 80 + PALETTE_WIDTH {
             let area = view.take_right(PALETTE_WIDTH);
             let rows = (0..count).chunks(6);
@@ -130,7 +61,7 @@ impl Hall {
             return view.rows(inside, &lines);
         }
         let (area, shown) = (view.take_bottom(2), usize::from(view.area.width / 4));
-        let first = self.exam.current.saturating_sub(shown / 2).min(count.saturating_sub(shown));
+        let first = self.sitting.exam.current.saturating_sub(shown / 2).min(count.saturating_sub(shown));
         let cells: Line = (first..count.min(first + shown)).map(|position| self.cell(view, position)).collect();
         let legend = legend
             .into_iter()
@@ -140,83 +71,58 @@ impl Hall {
     }
 }
 
-impl Screen for Hall {
+impl Screen for ExamScreen {
     fn offers(&self) -> Vec<Offer> {
         use Command::*;
         offers![
             Accept.called("save & next"), Review, Clear, Right.shown("←→", "move"), Submit, Calculator, Left, GoTo,
-            Toggle.called(""); if self.card.kind() != Kind::Nat,
+            Toggle.called(""); if self.sitting.card.kind() != Kind::Nat,
             Up, Down, PageUp, PageDown,
         ]
     }
 
     fn act(&mut self, command: Command, context: &mut Context) -> Result<Flow> {
-        let (current, count) = (self.exam.current, self.exam.slots.len());
-        match command {
-            Command::Accept | Command::Review => {
-                if !self
-                    .card
-                    .field
-                    .text()
-                    .trim()
-                    .chars()
-                    .all(|letter| letter.is_ascii_digit() || "+-.".contains(letter))
-                {
-                    refuse!("as in GATE, a NAT takes a plain decimal"; "= opens the calculator");
-                }
-                if !self.card.typed().is_empty() {
-                    self.card.response()?;
-                }
-                self.respond(self.card.typed(), command == Command::Review, context);
-                self.go(current + 1, context)?;
-                if current + 1 == count {
-                    context.tell("That was the last question, so here is the first again. S submits the paper.");
-                }
-            }
-            Command::Clear => {
-                self.card = Card::new(self.exam.item(current), "")?;
-                self.respond(String::new(), self.exam.slots[current].is_marked, context);
-            }
-            Command::Right => self.go(current + 1, context)?,
-            Command::Left => self.go(current + count - 1, context)?,
+        let count = self.sitting.exam.slots.len();
+        let action = match command {
+            Command::Accept => ExamAction::SaveAndNext,
+            Command::Review => ExamAction::MarkForReviewAndNext,
+            Command::Clear => ExamAction::Clear,
+            Command::Right => ExamAction::Move(Direction::Forward),
+            Command::Left => ExamAction::Move(Direction::Backward),
             Command::GoTo => return Flow::open(Prompt::go_to(command, "question", count)),
-            Command::Calculator => return Flow::open(super::Calculator::plain()?),
+            Command::Calculator => return Flow::go(Destination::Calculator(None)),
             Command::Submit => {
-                let answered = self.count(Standing::Answered) + self.count(Standing::AnsweredAndMarked);
-                let submit = Choice::new("Submit the paper", "", |_| {
-                    Ok(Flow::Reply(Reply::Text(Command::Submit, String::new())))
-                });
-                let title = format!("{answered} of {count} saved as answered");
-                return Flow::open(Menu::popup(
-                    &title,
-                    vec![Choice::new("Go back to it", "", |_| Ok(Flow::Close)), submit],
-                ));
+                let title = format!("{} of {count} saved as answered", self.sitting.answered());
+                return Flow::open(Menu::confirming(&title, "Go back to it", "Submit the paper"));
             }
-            _ => self.card.act(command),
-        }
-        Ok(Flow::Stay)
+            _ => match self.pane.action(&self.sitting.card, command) {
+                Some(action) => ExamAction::Card(action),
+                None => return Ok(Flow::Stay),
+            },
+        };
+        self.send(action, context)
     }
 
     fn back(&mut self, context: &mut Context) -> Result<Flow> {
-        context.tell("The clock has stopped. Mock exam, then Resume, goes on from there.");
-        Ok(Flow::Close)
+        self.send(ExamAction::Leave, context)
     }
 
-    fn leave(&mut self, context: &mut Context) {
-        self.save([], context);
+    fn before_quitting(&mut self, context: &mut Context) -> Result<Flow> {
+        self.send(ExamAction::SaveTheTime, context)
     }
 
-    fn input(&mut self, event: &Event, _context: &mut Context) -> Result<Flow> {
-        self.card.input(event);
-        Ok(Flow::Stay)
+    fn input(&mut self, event: &Event, context: &mut Context) -> Result<Flow> {
+        let action = self.pane.input(&self.sitting.card, event);
+        action.map_or(Ok(Flow::Stay), |action| self.send(ExamAction::Card(action), context))
     }
 
     fn reply(&mut self, reply: Reply, context: &mut Context) -> Result<Flow> {
         match reply {
-            Reply::Text(Command::GoTo, text) => {
-                self.go(Prompt::position(&text, self.exam.slots.len())?, context).map(|()| Flow::Stay)
+            Reply::Text(_, text) => {
+                self.send(ExamAction::GoTo(Prompt::position(&text, self.sitting.exam.slots.len())?), context)
             }
-            _ => self.finish(context),
+            Reply::Agreed => self.send(ExamAction::Submit, context),
+            _ => Ok(Flow::Stay),
         }
     }
 
@@ -225,37 +131,13 @@ impl Screen for Hall {
     }
 
     fn tick(&mut self, context: &mut Context) -> Result<Flow> {
-        if context.store.is_exam_finished(self.id).unwrap_or(false) {
-            context.tell("This paper has been submitted in another window.");
-            return self.finish(context);
-        }
-        let seconds = context.now.saturating_sub(self.counted).as_secs();
-        self.counted = (self.counted + Duration::from_secs(seconds)).min(context.now);
-        let (charged, current) =
-            (if seconds > LONGEST_TICK { 0 } else { seconds.min(self.exam.seconds_left()) }, self.exam.current);
-        let before = self.exam.slots[current].seconds;
-        self.exam.slots[current].seconds += charged;
-        if self.exam.seconds_left() == 0 {
-            context.tell("Time is up, and the paper has been submitted.");
-            return self.finish(context);
-        }
-        if (before + charged) / SAVE_EVERY != before / SAVE_EVERY {
-            self.save([], context);
-        }
-        Ok(Flow::Stay)
+        self.send(ExamAction::Tick, context)
     }
 
     fn draw(&self, view: &mut View) {
-        let penalty = if self.card.kind() == Kind::Mcq {
-            format!(", {} if wrong", crate::tutor::Marks(-(self.card.item.question().marks as i64)))
-        } else {
-            String::new()
-        };
-        let title =
-            format!("Question {} of {} · {}{penalty}", self.exam.current + 1, self.exam.slots.len(), self.card.badge());
         let unsaved = if view.context.unsaved().is_some() { "not saving · " } else { "" };
-        view.title(&title, &format!("{unsaved}{} left", clock(self.exam.seconds_left())));
+        view.title(&self.sitting.title(), &format!("{unsaved}{} left", clock(self.sitting.exam.seconds_left())));
         self.draw_palette(view);
-        self.card.draw(view);
+        self.pane.draw(&self.sitting.card, view);
     }
 }

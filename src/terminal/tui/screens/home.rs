@@ -1,18 +1,12 @@
 //! Home, and the menus one step from it.
 
-use super::browser::Browser;
-use super::exam::Hall;
-use super::open::Open;
-use super::progress::Progress;
-use super::quiz::Quiz;
-use super::review::Review;
-use super::worksheet::Sheet;
-use super::{Choice, Entry, Menu, Prompt};
+use crate::app::{Destination, Navigation};
 use crate::fault::{Result, refuse};
 use crate::problem::Problem;
-use crate::progress::{Change, SavedSheet, SheetChange};
+use crate::progress::{Change, Records, SavedSheet, SheetChange};
 use crate::terminal::paint::Role;
 use crate::terminal::tui::Context;
+use crate::terminal::tui::dialogs::{Choice, Menu, Prompt};
 use crate::terminal::tui::keys::Command;
 use crate::terminal::tui::screen::Flow;
 use crate::terminal::tui::widgets::Cursor;
@@ -21,7 +15,6 @@ use crate::words::{clipped, clock, counted};
 use itertools::Itertools;
 use std::cell::Cell;
 use std::rc::Rc;
-use std::sync::Arc;
 
 /// Older worksheets are listed after the other choices.
 const LATEST_SHEETS: usize = 4;
@@ -41,17 +34,17 @@ pub fn home(context: &mut Context) -> Result<Menu> {
         };
         Ok(vec![
             Choice::new("Practice", "Fresh questions, picked for you", |context| Flow::open(practice(false, context)?)),
-            Choice::new("Step through", "The course: lessons, worked problems and quizzes", |context| {
-                Flow::open(Browser::new(context)?)
+            Choice::new("Step through", "The course: lessons, worked problems and quizzes", |_| {
+                Flow::go(Destination::Catalog)
             }),
             Choice::new("Check my working", "Enter a problem and your page; find the first slip", |context| {
                 Flow::open(checking(context)?)
             }),
             Choice::new("Mock exam", exam, |context| Flow::open(exams(false, context)?)),
-            Choice::new("Progress", "Mastery by skill, and your own mistakes", |context| {
-                Flow::open(Progress::new(context)?)
+            Choice::new("Progress", "Mastery by skill, and your own mistakes", |_| Flow::go(Destination::Progress)),
+            Choice::new("Open a file", "A problem set, saved working, or a table of data", |_| {
+                Flow::go(Destination::OpenFile)
             }),
-            Choice::new("Open a file", "A problem set, saved working, or a table of data", |_| Flow::open(Open::new())),
         ])
     })?;
     (menu.banner, menu.cursor) = (EMBLEM.map(|row| (row.into(), Role::Accent)).into(), Cursor(1));
@@ -75,8 +68,8 @@ pub fn practice(beyond_syllabus: bool, context: &mut Context) -> Result<Menu> {
         let plan = Plan { beyond_syllabus: beyond.get(), ..Plan::default() };
         let timed = |(label, minutes): (&str, u64)| {
             let plan = plan.clone();
-            Choice::new(label, &format!("{minutes} minutes"), move |context| {
-                Flow::open(Quiz::practice(plan.clone(), minutes, context)?)
+            Choice::new(label, &format!("{minutes} minutes"), move |_| {
+                Flow::go(Destination::Practice { plan: plan.clone(), minutes })
             })
         };
         let date = context.store.exam_date()?.map(|date| date.to_string());
@@ -85,7 +78,7 @@ pub fn practice(beyond_syllabus: bool, context: &mut Context) -> Result<Menu> {
             Choice::new("Redo what I missed", "The same questions again", |context| {
                 match context.store.missed(&context.sets)? {
                     items if items.is_empty() => refuse!("nothing is missed yet"),
-                    items => Flow::open(Quiz::of("Missed questions", items, context)?),
+                    items => Flow::go(Destination::Quiz { title: "Missed questions".into(), items }),
                 }
             }),
             topics(&beyond),
@@ -100,9 +93,8 @@ pub fn practice(beyond_syllabus: bool, context: &mut Context) -> Result<Menu> {
 
 fn drills(context: &Context) -> Menu {
     let drill = |skill: crate::tutor::Skill| {
-        let plan = Plan { skill: Some(skill.id), ..Plan::default() };
         let label = format!("{}{}", skill.title, if skill.on_syllabus { "" } else { " *" });
-        Choice::new(&label, "", move |context| Flow::replace(Quiz::practice(plan.clone(), 10, context)?))
+        Choice::new(&label, "", move |_| Ok(Navigation::Replace(Destination::drill(skill.id.clone())).into()))
     };
     Menu::popup("Drill (* beyond the syllabus)", skills(&context.sets).into_iter().map(drill).collect())
 }
@@ -111,19 +103,18 @@ pub fn checking(context: &mut Context) -> Result<Menu> {
     let about = "Give the problem, then as much of your working as you like, even the final answer alone.";
     Menu::new("Check my working", about, context, |context| {
         let resume = |saved: SavedSheet| {
-            Choice::new("Go on with", &described(&saved), move |context| {
-                Flow::open(Sheet::named(Some(saved.name.clone()), &Arc::new(saved.origin()?), context)?)
+            Choice::new("Go on with", &described(&saved), move |_| {
+                Flow::go(Destination::SavedWorksheet(Box::new(saved.clone())))
             })
         };
-        let enter =
-            Choice::new("Enter a problem", "Type or paste it as the book prints it", |_| Flow::open(Entry::new()));
+        let enter = Choice::new("Enter a problem", "Type or paste it as the book prints it", |_| {
+            Flow::go(Destination::NewProblem)
+        });
         let others = [
-            Choice::new("From the course", "Pick a problem, then press w", |context| {
-                Flow::open(Browser::new(context)?)
-            }),
-            Choice::new("Open saved working", "From a file", |_| Flow::open(Open::new())),
+            Choice::new("From the course", "Pick a problem, then press w", |_| Flow::go(Destination::Catalog)),
+            Choice::new("Open saved working", "From a file", |_| Flow::go(Destination::OpenFile)),
         ];
-        let mut latest = context.worksheets()?;
+        let mut latest = context.records().worksheets()?;
         let delete = (!latest.is_empty()).then(|| {
             Choice::new("Delete a worksheet", "They are kept until you do", |context| Flow::open(deleting(context)?))
         });
@@ -152,24 +143,26 @@ fn deleting(context: &Context) -> Result<Menu> {
             Flow::replace(Menu::popup(&title, vec![Choice::new("Keep it", "", |_| Ok(Flow::Close)), delete]))
         })
     };
-    Ok(Menu::popup("Delete which?", context.worksheets()?.into_iter().map(choice).collect()))
+    Ok(Menu::popup("Delete which?", context.records().worksheets()?.into_iter().map(choice).collect()))
 }
 
 pub fn exams(beyond_syllabus: bool, context: &mut Context) -> Result<Menu> {
     let beyond = Rc::new(Cell::new(beyond_syllabus));
     let about = "1.8 minutes a mark, and no hints. A wrong MCQ costs a third of its marks; MSQ and NAT have no penalty and no partial credit. If you leave, the clock stops.";
     Menu::new("Mock exam", about, context, move |context| {
-        let resume = context.open_exam()?.map(|(id, exam)| {
+        let resume = context.records().open_exam()?.map(|(id, exam)| {
             let detail = format!("{}, {} left", counted(exam.slots.len(), "question"), clock(exam.seconds_left()));
-            Choice::new("Resume", &detail, move |context| Flow::open(Hall::new(id, exam.clone(), context)?))
+            Choice::new("Resume", &detail, move |_| Flow::go(Destination::Exam { id, exam: exam.clone() }))
         });
         let fresh = LENGTHS.map(|(label, questions)| {
             let (beyond, detail) =
                 (beyond.get(), format!("{}, {} minutes", counted(questions, "question"), Exam::minutes_for(questions)));
-            Choice::new(label, &detail, move |context| Flow::open(Hall::start(questions, beyond, context)?))
+            Choice::new(label, &detail, move |_| Flow::go(Destination::NewExam { questions, beyond_syllabus: beyond }))
         });
         let report = context.store.last_exam(true)?.map(|(_, exam)| {
-            Choice::new("My last report", "", move |_| Flow::open(Review::new("Mock exam", exam.report()?)))
+            Choice::new("My last report", "", move |_| {
+                Flow::go(Destination::Review { title: "Mock exam".into(), report: exam.report()? })
+            })
         });
         Ok(resume.into_iter().chain(fresh).chain([topics(&beyond)]).chain(report).collect())
     })

@@ -1,47 +1,47 @@
 //! Mastery by skill, the trend, and the student's own mistakes.
 
-use super::quiz::Quiz;
-use super::reader::Reader;
+use crate::app::Destination;
 use crate::fault::Result;
 use crate::progress::Summary;
 use crate::terminal::paint::Role;
 use crate::terminal::tui::Context;
+use crate::terminal::tui::dialogs::Reader;
 use crate::terminal::tui::keys::Command;
 use crate::terminal::tui::screen::{Flow, Offer, Screen, offers};
 use crate::terminal::tui::widgets::{Cursor, Page, Scroll, Stage, View};
-use crate::tutor::{Plan, Skill};
+use crate::tutor::Skill;
 
 const MISTAKES_SHOWN: usize = 3;
 
-pub struct Progress {
+#[derive(Default)]
+pub struct ProgressScreen {
     summary: Summary,
     skills: Vec<Skill>,
     cursor: Cursor,
 }
 
-impl Progress {
-    pub fn new(context: &mut Context) -> Result<Self> {
-        let summary = context.store.summary(context.seconds())?;
-        Ok(Self { skills: summary.skills(&context.sets), summary, cursor: Cursor::default() })
-    }
-}
-
-impl Screen for Progress {
+impl Screen for ProgressScreen {
     fn offers(&self) -> Vec<Offer> {
         let own = offers![Command::Accept.called("drill this skill"), Command::Report.called("all my mistakes"); if !self.summary.mistakes.is_empty()];
         [Cursor::offers(), own].concat()
     }
 
-    fn act(&mut self, command: Command, context: &mut Context) -> Result<Flow> {
+    fn act(&mut self, command: Command, _context: &mut Context) -> Result<Flow> {
         self.cursor.act(command, self.skills.len());
-        let (skill, mistakes) = (Some(self.skills[self.cursor.0].id.clone()), self.summary.mistake_lines());
+        let (skill, mistakes) = (self.skills[self.cursor.0].id.clone(), self.summary.mistake_lines());
         match command {
-            Command::Accept => Flow::open(Quiz::practice(Plan { skill, ..Plan::default() }, 10, context)?),
+            Command::Accept => Flow::go(Destination::drill(skill)),
             Command::Report => Flow::open(Reader::new("Your mistakes", move |page, _| {
                 mistakes.iter().for_each(|line| page.led("• ", Role::Bad, line, Role::Text))
             })),
             _ => Ok(Flow::Stay),
         }
+    }
+
+    fn begin(&mut self, context: &mut Context) -> Result<()> {
+        self.resume(context)?;
+        self.skills = self.summary.skills(&context.sets);
+        Ok(())
     }
 
     fn resume(&mut self, context: &mut Context) -> Result<()> {

@@ -1,193 +1,151 @@
 //! The stepper.
 
-use super::predict::Prediction;
-use super::present::Presenter;
-use super::quiz::Quiz;
-use super::worksheet::Sheet;
+use crate::app::playback::PlaybackAction;
+use crate::app::prediction::Prediction;
+use crate::app::stepper::{BEAT, Stepper, StepperAction};
+use crate::app::{Destination, Direction};
 use crate::fault::Result;
-use crate::method::Story;
-use crate::problem::{Problem, ProblemSet};
+use crate::terminal::paint::Role;
 use crate::terminal::tui::Context;
+use crate::terminal::tui::advice::role_of;
 use crate::terminal::tui::keys::Command;
-use crate::terminal::tui::player::Player;
-use crate::terminal::tui::screen::{Flow, Offer, Reply, Screen, offers};
-use crate::terminal::tui::widgets::View;
-use crate::trace::Pace;
-use crate::tutor::Item;
+use crate::terminal::tui::playback::{Audience, Meaning, PlaybackPane};
+use crate::terminal::tui::screen::{Flow, Offer, Reply, Screen, Target, offers};
+use crate::terminal::tui::widgets::{Field, Page, View};
 use crossterm::event::Event;
-use std::sync::Arc;
 use std::time::Duration;
 
-const BEAT: Duration = Duration::from_millis(1200);
-
-pub struct Stepper {
-    player: Player,
-    /// The set that progress on its questions is stored under, if they can be asked from here.
-    set: Option<String>,
-    original: Arc<Problem>,
-    is_predicting: bool,
-    prediction: Option<Prediction>,
-    /// When autoplay takes its next step.
-    next_beat: Option<Duration>,
+pub struct StepperScreen {
+    stepper: Stepper,
+    pane: PlaybackPane,
+    /// For a prediction.
+    field: Field,
 }
 
-/// Steps through a problem, or asks its questions if it has no data.
-pub fn open(set: &str, problem: &Arc<Problem>, context: &mut Context) -> Result<Flow> {
-    if problem.spec.data.is_empty() {
-        return Flow::open(Quiz::of(&problem.title, Item::of(set, problem).collect(), context)?);
-    }
-    if problem.spec.method.name == "none" && problem.questions.is_empty() {
-        context.tell("No method is set. Press e to choose one.");
-    }
-    Flow::open(Stepper::new(Player::start(problem, context)?, Some(set.into())))
-}
-
-/// At the step that decides something.
-pub fn open_at(problem: &Arc<Problem>, (story, step): (Story, usize), context: &mut Context) -> Result<Flow> {
-    Flow::open(Stepper::new(Player::at(problem, story, step, context)?, None))
-}
-
-impl Stepper {
-    fn new(player: Player, set: Option<String>) -> Self {
-        Self { original: player.problem.clone(), player, set, is_predicting: false, prediction: None, next_beat: None }
+impl StepperScreen {
+    pub fn new(stepper: Stepper) -> Self {
+        let mut pane = PlaybackPane::default();
+        pane.follow(&stepper.playback);
+        Self { stepper, pane, field: Field::default() }
     }
 
-    fn predicted(&mut self, command: Command, context: &mut Context) -> Result<()> {
-        let Some(prediction) = &mut self.prediction else { return Ok(()) };
-        if command == Command::Reveal || prediction.enter(&mut self.player, context)? {
-            self.prediction = None;
+    fn send(&mut self, action: StepperAction, context: &mut Context) -> Result<Flow> {
+        let flow = context.update(&mut self.stepper, action);
+        self.pane.follow(&self.stepper.playback);
+        self.field.follow(self.stepper.prediction.as_ref().map_or("", |prediction| &prediction.text));
+        flow
+    }
+
+    fn obey(&mut self, meaning: Meaning, context: &mut Context) -> Result<Flow> {
+        match meaning {
+            Meaning::Action(action) => self.send(StepperAction::Playback(action), context),
+            Meaning::Flow(flow) => self.send(StepperAction::Pause, context).and(Ok(flow)),
         }
-        Ok(())
+    }
+
+    fn prediction_page<'a>(&'a self, prediction: &Prediction, view: &View) -> Page<'a> {
+        let mut page = Page::new(view);
+        prediction.feedback.iter().for_each(|notice| page.text(&notice.text, role_of(notice.tone)));
+        prediction.asked().iter().for_each(|ask| page.text(&format!("Work out {}.", ask.label), Role::Strong));
+        page.drawing(1, |view| self.field.draw(view, view.area, "Your value: "));
+        page.focus = page.height() - 1..page.height();
+        page
     }
 }
 
-impl Screen for Stepper {
+impl Screen for StepperScreen {
     fn offers(&self) -> Vec<Offer> {
         use Command::*;
-        if let Some(prediction) = &self.prediction {
-            return offers![Accept.called("check"), Reveal, Previous; if prediction.field.is_empty()];
+        let playback = &self.stepper.playback;
+        if self.stepper.prediction.is_some() {
+            return offers![Accept.called("check"), Reveal, Previous; if self.field.is_empty()];
         }
-        let mut own = self.player.offers();
-        let step = offers![
-            Next.shown(if self.player.is_editing() { "PgDn" } else { "←→" }, "step"),
-            Previous,
-            Accept.called("")
-        ];
+        let mut own = PlaybackPane::offers(playback);
+        let keys = if playback.is_editing() { "PgDn" } else { "←→" };
+        let step = offers![Next.shown(keys, "step"), Previous, Accept.called("")];
+        let predict = if self.stepper.is_predicting { "stop predicting" } else { "predict" };
         let more = offers![
-            Predict.called(if self.is_predicting { "stop predicting" } else { "predict" }); if !self.player.is_comparing(),
-            Quiz; if self.set.is_some() && !self.player.problem.questions.is_empty(),
+            Predict.called(predict); if !playback.is_comparing(),
+            Quiz; if self.stepper.has_a_quiz(),
             Worksheet,
         ];
-        let at = own.iter().position(|offer| offer.command == WhatIf).unwrap_or(0);
-        own.splice(at..at, more);
-        let parts = if self.player.is_editing() { [own, step] } else { [step, own] };
+        let place = own.iter().position(|offer| offer.command == WhatIf).unwrap_or(0);
+        own.splice(place..place, more);
+        let parts = if playback.is_editing() { [own, step] } else { [step, own] };
         [parts.concat(), offers![Present, Resume, Autoplay]].concat()
     }
 
     fn act(&mut self, command: Command, context: &mut Context) -> Result<Flow> {
-        let (was_playing, problem) = (self.next_beat.take().is_some(), self.player.problem.clone());
-        match command {
-            Command::Accept | Command::Reveal if self.prediction.is_some() => self.predicted(command, context)?,
-            Command::Next | Command::Accept => {
-                if self.player.advance(Pace::Step, true, context)? && self.is_predicting {
-                    self.prediction = Prediction::of(&self.player);
-                }
-            }
-            Command::Previous => {
-                self.prediction = None;
-                self.player.advance(Pace::Step, false, context)?;
-            }
-            Command::Predict => {
-                self.is_predicting ^= true;
-                context.tell(if self.is_predicting {
-                    "Predict mode: press →, and each result waits for your value."
-                } else {
-                    "Predict mode is off."
-                });
-            }
-            Command::Autoplay => self.next_beat = (!was_playing).then_some(context.now),
-            Command::Quiz => {
-                // Answers about changed data must not count as answers to the set's own questions.
-                let set = self.set.as_deref().filter(|_| {
-                    Arc::ptr_eq(&problem.spec.data, &self.original.spec.data)
-                        && problem.spec.settings == self.original.spec.settings
-                });
-                return Flow::open(Quiz::of(
-                    &problem.title,
-                    Item::of(set.unwrap_or("what-if"), &problem).collect(),
-                    context,
-                )?);
-            }
-            Command::Worksheet => return Flow::open(Sheet::open(&problem, context)?),
+        let problem = self.stepper.playback.problem.clone();
+        let action = match command {
+            Command::Accept if self.stepper.prediction.is_some() => StepperAction::CheckPrediction,
+            Command::Reveal => StepperAction::RevealPrediction,
+            Command::Next | Command::Accept => StepperAction::Step(Direction::Forward),
+            Command::Previous => StepperAction::Step(Direction::Backward),
+            Command::Predict => StepperAction::TogglePredicting,
+            Command::Autoplay => StepperAction::ToggleAutoplay,
+            Command::Quiz => StepperAction::OpenQuiz,
+            Command::Worksheet => return self.obey(Meaning::Flow(Flow::go(Destination::Worksheet(problem))?), context),
             Command::Resume
                 if context.parked_problem == problem.id
                     && let Some(parked) = context.parked.take() =>
             {
-                return Ok(Flow::Open(parked));
+                return self.obey(Meaning::Flow(Flow::Open(Target::Screen(parked))), context);
             }
-            Command::Present | Command::Resume => {
-                let set = context
-                    .sets
-                    .iter()
-                    .find(|set| set.problems.iter().any(|own| Arc::ptr_eq(&own.spec.data, &problem.spec.data)));
-                let set = set.map_or_else(|| ProblemSet::of((*problem).clone()), |set| (**set).clone());
-                return Flow::open(Presenter::playing(set, self.player.copy(context)?, context)?);
+            Command::Present | Command::Resume => StepperAction::Present,
+            _ => {
+                let meaning = self.pane.command(&self.stepper.playback, command)?;
+                return self.obey(meaning, context);
             }
-            _ => return self.player.act(command, context),
-        }
-        Ok(Flow::Stay)
+        };
+        self.send(action, context)
     }
 
     fn back(&mut self, context: &mut Context) -> Result<Flow> {
-        if self.prediction.take().is_some() {
-            self.is_predicting = false;
-            return self.player.advance(Pace::Step, false, context).map(|_| Flow::Stay);
-        }
-        Ok(if self.player.back(context)? { Flow::Stay } else { Flow::Close })
+        self.send(StepperAction::Back, context)
     }
 
     fn input(&mut self, event: &Event, context: &mut Context) -> Result<Flow> {
-        match (&mut self.prediction, event) {
-            (Some(prediction), _) => drop(prediction.field.handle(event)),
-            (None, Event::Mouse(mouse)) => self.player.mouse(*mouse, context)?,
-            _ => {}
-        }
-        Ok(Flow::Stay)
+        let action = match event {
+            _ if self.stepper.prediction.is_some() => self.field.edited(event).map(StepperAction::TypePrediction),
+            Event::Mouse(mouse) => {
+                let edit = self.pane.mouse(&self.stepper.playback, *mouse)?;
+                edit.map(PlaybackAction::WhatIf).map(StepperAction::Playback)
+            }
+            _ => None,
+        };
+        action.map_or(Ok(Flow::Stay), |action| self.send(action, context))
     }
 
     fn reply(&mut self, reply: Reply, context: &mut Context) -> Result<Flow> {
-        self.player.reply(reply, context)
+        self.obey(PlaybackPane::reply(&self.stepper.playback, reply)?, context)
     }
 
     fn timer(&self) -> Option<Duration> {
-        self.next_beat.map(|_| BEAT / 8)
+        self.stepper.is_playing().then_some(BEAT / 8)
     }
 
     fn tick(&mut self, context: &mut Context) -> Result<Flow> {
-        if self.next_beat.take_if(|beat| *beat <= context.now).is_some()
-            && self.player.advance(Pace::Step, true, context)?
-        {
-            self.next_beat = Some(context.now + BEAT);
-        }
-        Ok(Flow::Stay)
+        self.send(StepperAction::Tick, context)
     }
 
     fn is_typing(&self) -> bool {
-        self.prediction.as_ref().is_some_and(|prediction| !prediction.field.is_empty())
+        !self.field.is_empty()
     }
 
     fn takes_letters(&self) -> bool {
-        self.prediction.is_some()
+        self.stepper.prediction.is_some()
     }
 
     fn wants_mouse(&self) -> bool {
-        self.prediction.is_none()
+        self.stepper.prediction.is_none()
     }
 
     fn draw(&self, view: &mut View) {
-        let playing = if self.next_beat.is_some() { "► " } else { "" };
-        view.title(&self.player.title(), &format!("{playing}{}", self.player.status(!self.is_predicting)));
-        let instead = self.prediction.as_ref().map(|prediction| (&prediction.veiled, prediction.page(view)));
-        self.player.draw(view, false, instead);
+        let Stepper { playback, prediction, is_predicting, .. } = &self.stepper;
+        let playing = if self.stepper.is_playing() { "► " } else { "" };
+        view.title(&playback.title(), &format!("{playing}{}", playback.status(!is_predicting)));
+        let instead = prediction.as_ref().map(|own| (&own.veiled, self.prediction_page(own, view)));
+        self.pane.draw(playback, view, Audience::OneReader, instead);
     }
 }

@@ -27,6 +27,18 @@ impl Field {
         self.text().is_empty()
     }
 
+    /// Takes an activity's text. The cursor stays where it is if that is the same.
+    pub fn follow(&mut self, text: &str) {
+        if self.text() != text {
+            *self = Self::new(text);
+        }
+    }
+
+    /// The new text, if the event changed it.
+    pub fn edited(&mut self, event: &Event) -> Option<String> {
+        self.handle(event).then(|| self.text().into())
+    }
+
     /// Whether the event changed the text.
     pub fn handle(&mut self, event: &Event) -> bool {
         let typed = match event {

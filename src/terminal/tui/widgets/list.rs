@@ -31,6 +31,12 @@ impl Cursor {
         self.0 = moved.min(count.saturating_sub(1));
     }
 
+    /// Where a command would move it.
+    pub fn moved(mut self, command: Command, count: usize) -> usize {
+        self.act(command, count);
+        self.0
+    }
+
     /// Draws a titled list. `row` gives each row's text, the note at its right, and its role.
     pub fn draw(
         self,

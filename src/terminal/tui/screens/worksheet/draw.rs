@@ -1,7 +1,8 @@
 //! Drawing the worksheet: its tabs, its grids, and the panel for the cell in hand.
 
-use super::Sheet;
-use super::verdicts::{look, look_of};
+use super::WorksheetScreen;
+use super::verdicts::{draw_verdict, look};
+use crate::app::checking::Sign;
 use crate::terminal::paint::{Role, TableView, clip, width};
 use crate::terminal::tui::widgets::{Field, Page, Scroll, Stage, View, table_size};
 use crate::trace::{Cell, Grid, Table};
@@ -15,13 +16,13 @@ use std::collections::HashMap;
 /// A table, and the roles of its cells.
 type Styled = (Table, HashMap<(usize, usize), Role>);
 
-impl Sheet {
+impl WorksheetScreen {
     pub(super) fn draw_all(&self, view: &mut View) {
         view.title(
-            &self.statement.sentence,
+            &self.checking.statement.sentence,
             &match () {
-                () if self.is_marked => self.sheet.marking().tally(),
-                () if self.name.is_none() => "Too large to keep: Ctrl-S saves".into(),
+                () if self.checking.is_marked => self.checking.sheet.marking().tally(),
+                () if !self.checking.is_kept() => "Too large to keep: Ctrl-S saves".into(),
                 () => "Worksheet".into(),
             },
         );
@@ -49,18 +50,18 @@ impl Sheet {
 
     fn table(&self, grid: &Grid) -> Styled {
         let mut table = Table::new(&grid.title, [""].into_iter().chain(grid.header.iter().map(String::as_str)));
-        let (mut roles, here) = (HashMap::new(), self.blank());
+        let (mut roles, here) = (HashMap::new(), self.checking.blank());
         for (row, (heading, cells)) in grid.rows.iter().enumerate() {
             let mut line = vec![Cell::new(heading)];
             for (column, query) in (1..).zip(cells) {
-                let entry = query.as_ref().and_then(|query| self.sheet.entry(here.page, query));
+                let entry = query.as_ref().and_then(|query| self.checking.sheet.entry(here.page, query));
                 let (text, role) = match entry {
                     None => (if query.is_some() { "___" } else { "" }.into(), Role::Faint),
-                    Some((typed, Ok(judgement))) if self.is_marked => {
-                        (format!("{}{}", clip(typed, 30), look_of(judgement).0), look_of(judgement).1)
+                    Some((typed, Ok(_))) if !self.checking.is_marked => (clip(typed, 30), Role::Text),
+                    Some((typed, judgement)) => {
+                        let (sign, role) = look(Sign::of(judgement));
+                        (format!("{}{sign}", clip(typed, 30)), role)
                     }
-                    Some((typed, Ok(_))) => (clip(typed, 30), Role::Text),
-                    Some((typed, Err(_))) => (format!("{}?", clip(typed, 30)), Role::Bad),
                 };
                 let is_here = query.as_ref() == Some(&here.query);
                 table.focus = table.focus.or(is_here.then_some((row, column)));
@@ -76,22 +77,13 @@ impl Sheet {
     }
 
     fn draw_tabs(&self, view: &mut View) {
-        let (row, current) = (view.take_top(1).inner(Margin::new(1, 0)), self.blank().page);
+        let (row, current) = (view.take_top(1).inner(Margin::new(1, 0)), self.checking.blank().page);
         let tab = |page: usize| {
-            let verdicts = self
-                .blanks
-                .iter()
-                .filter(|blank| blank.page == page)
-                .filter_map(|blank| self.sheet.entry(page, &blank.query)?.1.as_ref().ok());
-            let sign = verdicts
-                .map(|judgement| judgement.verdict)
-                .max()
-                .filter(|_| self.is_marked)
-                .map_or("", |worst| look(worst).0);
-            let title = &self.sheet.pages[page].title;
+            let sign = self.checking.page_verdict(page).map_or("", |worst| look(Sign::Judged(worst)).0);
+            let title = &self.checking.sheet.pages[page].title;
             if page == current { format!("[{title}{sign}]") } else { format!(" {title}{sign} ") }
         };
-        let tabs = (0..self.sheet.pages.len()).map(tab).collect_vec();
+        let tabs = (0..self.checking.sheet.pages.len()).map(tab).collect_vec();
         let fits = |first: &usize| {
             tabs[*first..(current + 2).min(tabs.len())].iter().map(|tab| width(tab)).sum::<usize>() + 2
                 <= row.width.into()
@@ -110,12 +102,16 @@ impl Sheet {
 
     /// The page's grids, and the problem's data unless the rows' headings give them. The data matter most.
     fn tables(&self, room: u16) -> Vec<Styled> {
-        let (grids, space) = (&self.sheet.pages[self.blank().page].grids, &self.sheet.marking().truth.trace.space);
+        let (grids, space) = (
+            &self.checking.sheet.pages[self.checking.blank().page].grids,
+            &self.checking.sheet.marking().truth.trace.space,
+        );
         let lists_points = |grid: &Grid| {
             grid.rows.iter().map(|(heading, _)| heading.clone()).eq((0..space.len()).map(|point| space.heading(point)))
         };
         let shows_data = space.vectors().is_none_or(|points| points.dimensions > 2) || !grids.iter().any(lists_points);
-        let data = self.statement.tables.last().filter(|_| shows_data).map(|data| (data.clone(), HashMap::new()));
+        let data =
+            self.checking.statement.tables.last().filter(|_| shows_data).map(|data| (data.clone(), HashMap::new()));
         let each = grids.iter().map(|grid| self.table(grid)).collect_vec();
         let current = each.iter().filter(|(table, _)| table.focus.is_some()).cloned().collect_vec();
         let rows = grids.iter().enumerate().flat_map(|(index, grid)| {
@@ -132,14 +128,14 @@ impl Sheet {
     }
 
     fn panel<'a>(&'a self, view: &View) -> Page<'a> {
-        let (mut page, blank, marking) = (Page::new(view), self.blank(), self.sheet.marking());
-        let entry = self.sheet.entry(blank.page, &blank.query).map_or("", |(typed, _)| typed);
+        let (mut page, blank, marking) = (Page::new(view), self.checking.blank(), self.checking.sheet.marking());
+        let entry = self.checking.entered_text();
         let label = format!("{} = ", blank.label);
         page.drawing(1, move |view| {
             self.draft.clone().unwrap_or_else(|| Field::new(entry)).draw(view, view.area, &label)
         });
-        match (self.draft.as_ref().filter(|draft| !draft.is_empty()), &self.explained) {
-            (Some(draft), _) => match self.sheet.echo(&blank.query, draft.text()) {
+        match (self.draft.as_ref().filter(|draft| !draft.is_empty()), &self.checking.verdict) {
+            (Some(draft), _) => match self.checking.sheet.echo(&blank.query, draft.text()) {
                 Ok(echo) => page.text(&format!("Read as {echo}"), Role::Text),
                 Err(fault) => {
                     // After Enter, the same message is already at the foot of the screen.
@@ -147,10 +143,10 @@ impl Sheet {
                         &view.context.notice.as_ref().map_or(capitalized(&fault.to_string()), |_| String::new()),
                         Role::Notice,
                     );
-                    page.text(&self.sheet.advice(blank), Role::Text);
+                    page.text(&self.checking.sheet.advice(blank), Role::Text);
                 }
             },
-            _ if let Some(slip) = self.sheet.first_slip().filter(|_| self.asked.as_ref() == Some(&blank.query)) => {
+            _ if let Some(slip) = self.checking.sheet.first_slip().filter(|_| self.checking.is_asked()) => {
                 page.text(
                     &format!("{} is wrong, but the slip may be earlier. What do you have for this cell? If you have no such values, press Ctrl-N.", slip.label),
                     Role::Notice,
@@ -158,14 +154,14 @@ impl Sheet {
                 let causes = marking.first_slip().and_then(|(_, slip)| slip.fitting_causes("You get the wrong value"));
                 page.text(&causes.unwrap_or_default(), Role::Text);
             }
-            (_, Some(explained)) => explained.draw(&mut page),
+            (_, Some(verdict)) => draw_verdict(verdict, &mut page),
             _ => {
-                page.text(&self.sheet.advice(blank), Role::Text);
-                if !self.is_marked {
+                page.text(&self.checking.sheet.advice(blank), Role::Text);
+                if !self.checking.is_marked {
                     page.gap();
                     page.text("Fill in any cells you have, even the final answer alone; then Ctrl-K marks them. Tab and the arrows move, and PgUp and PgDn turn the page.", Role::Text);
                     page.text(
-                        if self.sheet.has_open_rounds() {
+                        if self.checking.sheet.has_open_rounds() {
                             "+ adds an iteration, and Ctrl-X takes the last one away."
                         } else {
                             ""
@@ -175,8 +171,8 @@ impl Sheet {
                 }
             }
         }
-        if self.is_marked && self.draft.is_none() && marking.count(|verdict| verdict == Verdict::Wrong) == 0 {
-            match self.sheet.first_doubt() {
+        if self.checking.is_marked && self.draft.is_none() && marking.count(|verdict| verdict == Verdict::Wrong) == 0 {
+            match self.checking.sheet.first_doubt() {
                 Some(doubted) if doubted == *blank => {}
                 Some(doubted) => page.text(&format!("{} needs one more digit.", doubted.label), Role::Notice),
                 None if marking.judged().next().is_some() => page.text("No slip in what you entered.", Role::Good),

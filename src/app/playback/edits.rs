@@ -1,5 +1,6 @@
 //! Changes to a problem's points, centers and settings. Each gives a new spec.
 
+use crate::app::Direction;
 use crate::data::{CENTERS, Data, K, Setting, Shape, Value};
 use crate::fault::{Fault, Result, refuse};
 use crate::method::{Spec, Story, all_settings};
@@ -9,17 +10,17 @@ use crate::words::letter;
 use itertools::Itertools;
 use std::sync::Arc;
 
-type Place = Vec<Number>;
+type Coordinates = Vec<Number>;
 
 /// A problem taken apart into the things that can be moved.
 pub struct Pieces {
     spec: Spec,
-    pub points: Vec<Place>,
-    pub centers: Vec<Place>,
+    pub points: Vec<Coordinates>,
+    pub centers: Vec<Coordinates>,
     /// For each point, the one of the original that it is, or was copied from.
     origins: Vec<usize>,
     labels: Option<Vec<String>>,
-    centers_before: Vec<Place>,
+    centers_before: Vec<Coordinates>,
 }
 
 impl Pieces {
@@ -29,7 +30,7 @@ impl Pieces {
             story.space.is_exact() && story.space.vectors().is_some_and(|drawn| Arc::ptr_eq(drawn, points))
         };
         let Some(points) = data.points().filter(is_as_drawn) else {
-            refuse!("only up to 200 unscaled points can be moved here"; "press e to edit the data")
+            refuse!("only up to 200 unscaled points can be moved here"; "edit the data instead")
         };
         let centers = spec
             .settings
@@ -50,8 +51,11 @@ impl Pieces {
         self.points.len() + self.centers.len()
     }
 
-    pub fn place(&mut self, piece: usize) -> &mut Place {
-        let piece = piece % self.count();
+    pub fn place(&self, piece: usize) -> &Coordinates {
+        piece.checked_sub(self.points.len()).map_or_else(|| &self.points[piece], |center| &self.centers[center])
+    }
+
+    pub(super) fn place_mut(&mut self, piece: usize) -> &mut Coordinates {
         match piece.checked_sub(self.points.len()) {
             Some(center) => &mut self.centers[center],
             None => &mut self.points[piece],
@@ -59,13 +63,30 @@ impl Pieces {
     }
 
     /// A round step that is small beside the spread on an axis.
-    pub fn stride(&self, axis: usize) -> Number {
+    fn stride(&self, axis: usize) -> Number {
         let values = self.points.iter().map(|point| point[axis].float()).minmax().into_option();
         let spread = values.map(|(low, high)| high - low).filter(|spread| *spread > 0.0).unwrap_or(10.0);
         Number::whole(10).pow(Number::whole(((spread / 4.0).log10().floor() as i64).clamp(-9, 40)))
     }
 
-    pub fn add_point(&mut self, place: Place, like: usize) {
+    pub(super) fn nudge(&mut self, piece: usize, axis: usize, direction: Direction) {
+        let stride = if direction == Direction::Forward { self.stride(axis) } else { -self.stride(axis) };
+        let coordinate = &mut self.place_mut(piece)[axis];
+        *coordinate = coordinate.clone() + stride;
+    }
+
+    /// A piece's place with these axes changed, each to a whole number of strides.
+    pub(super) fn moved(&self, piece: usize, values: &[(usize, f64)]) -> Coordinates {
+        let mut place = self.place(piece).clone();
+        for (axis, value) in values {
+            let strides = (value / self.stride(*axis).float()).round().clamp(-1e9, 1e9);
+            place[*axis] = Number::whole(strides as i64) * self.stride(*axis);
+        }
+        place
+    }
+
+    /// Returns the new piece.
+    pub(super) fn add_point(&mut self, place: Coordinates, like: usize) -> usize {
         if let Some(labels) = &mut self.labels {
             let mut names =
                 (0..26).map(|index| letter(index).to_string()).chain((1..).map(|number| format!("N{number}")));
@@ -74,6 +95,7 @@ impl Pieces {
         }
         self.origins.push(self.origins[like.min(self.points.len() - 1)]);
         self.points.push(place);
+        self.points.len() - 1
     }
 
     pub fn remove(&mut self, piece: usize) -> Result<()> {
@@ -106,7 +128,7 @@ impl Pieces {
         };
         let gone = || {
             Fault::new(format!("that point is one of the starting {}", setting.name))
-                .help("press e to change them first")
+                .help("edit the problem to change them first")
         };
         let point = |origin: usize| self.origins.iter().position(|own| *own == origin).map(named).ok_or_else(gone);
         Ok(Value::List(match setting.shape {
@@ -136,7 +158,7 @@ impl Pieces {
     }
 
     fn spec(&self) -> Result<Spec> {
-        let places = |places: &[Place]| Value::List(places.iter().cloned().map(Value::place).collect());
+        let places = |places: &[Coordinates]| Value::List(places.iter().cloned().map(Value::place).collect());
         let mut data = Data::build("points", &places(&self.points), self.labels.clone())?;
         data.columns.clone_from(&self.spec.data.columns);
         let mut spec = Spec { data: Arc::new(data), ..self.spec.clone() };
@@ -152,13 +174,14 @@ impl Pieces {
 }
 
 /// With one cluster more or fewer, in the second run too. Given centers stay, and a new one starts at the farthest point.
-pub fn with_other_k(before: &Problem, story: &Story, is_more: bool) -> Result<Problem> {
-    let found = || Some(story.outcome()?.items().ok()?.len() as i64);
+pub fn with_other_k(before: &Problem, story: &Story, direction: Direction) -> Result<Problem> {
+    let is_more = direction == Direction::Forward;
+    let found = || story.cluster_count().map(|count| count as i64);
     let k = story.spec.settings.read(&K, Value::whole)?.or_else(found).unwrap_or(2) + if is_more { 1 } else { -1 };
     let mut problem = before.clone();
     problem.change(match Pieces::of(story).ok().filter(|pieces| !pieces.centers.is_empty()) {
         Some(mut pieces) => {
-            let gap = |point: &&Place| {
+            let gap = |point: &&Coordinates| {
                 pieces.centers.iter().map(|center| story.space.between(point, center).float()).fold(f64::MAX, f64::min)
             };
             let farthest = pieces.points.iter().max_by(|a, b| gap(a).total_cmp(&gap(b))).cloned();

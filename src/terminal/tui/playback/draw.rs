@@ -1,51 +1,31 @@
 //! Drawing a step: in full for the stepper, or one thing at a time for a projector.
 
-use super::Player;
+use crate::app::playback::{Held, Playback};
 use crate::terminal::paint::{self, Role};
-use crate::terminal::tui::widgets::{Outline, Page, Scroll, View, Zoom, table_size};
+use crate::terminal::tui::widgets::{Outline, Page, Scroll, Stage, View, Zoom, table_size};
 use crate::trace::{Figure, Scene};
 use ratatui::layout::Rect;
 
-impl Player {
-    pub fn title(&self) -> String {
-        let summary = if self.is_comparing() { String::new() } else { self.story().summary() };
-        let approximate = if self.story().space.is_exact() { "" } else { " · approximate" };
-        format!("{}{}{summary}{approximate}", self.problem.title, if summary.is_empty() { "" } else { " · " })
-    }
+pub(super) struct Drawn<'p> {
+    pub playback: &'p Playback,
+    pub stage: &'p Stage,
+}
 
-    /// The number of steps tells how long the run is, so it can be held back.
-    pub fn status(&self, shows_total: bool) -> String {
-        let total = if shows_total { format!("/{}", self.timeline().steps()) } else { String::new() };
-        match self.cut {
-            Some(_) => "Cut".into(),
-            None if self.is_comparing()
-                && self.stories[0].heading(self.step_of(0)) != self.stories[1].heading(self.step_of(1)) =>
-            {
-                format!("{}{total}", self.step + 1)
-            }
-            None => format!("{} · {}{total}", self.story().heading(self.step_of(0)), self.step + 1),
-        }
-    }
-
-    /// The step with its results hidden.
-    pub fn veiled(&self) -> Scene {
-        self.scenes[0].veiled(&if self.step == 0 { Scene::default() } else { self.story().scene(self.step - 1) })
-    }
-
+impl Drawn<'_> {
     /// `instead` is drawn in place of the step, with its own page of words.
     pub fn draw(&self, view: &mut View, is_large: bool, instead: Option<(&Scene, Page)>) {
         self.stage.hits.borrow_mut().clear();
-        let in_hand = self.in_hand();
-        if let Some((text, _)) = &in_hand {
+        let held = self.playback.held();
+        if let Some(Held { description: text, .. }) = &held {
             let row = view.take_top(1);
             view.rows(
                 row,
                 &[view.span(paint::clip(&format!(" What if: {text}"), row.width.into()), Role::Notice).into()],
             );
         }
-        let scenes = in_hand.as_ref().map_or(&self.scenes, |(_, scenes)| scenes);
-        if !self.is_comparing() {
-            let is_plain = instead.is_none() && !is_large && self.cut.is_none();
+        let scenes = held.as_ref().map_or(&self.playback.scenes[..], |held| &held.scenes);
+        if !self.playback.is_comparing() {
+            let is_plain = instead.is_none() && !is_large && self.playback.cut.is_none();
             let (scene, mut words) =
                 instead.unwrap_or_else(|| (&scenes[0], self.words_with_notes(view, &scenes[0], is_large)));
             let floor = if is_large { 3 } else { (view.area.height / 5).clamp(4, 8) };
@@ -67,12 +47,13 @@ impl Player {
         let words = [0, 1].map(|side| view.within(areas[side], |view| self.words(view, &scenes[side], true)));
         let tallest = [0, 1].map(|side| view.within(areas[side], |view| self.tallest_words(view, &scenes[side], true)));
         let tallest = tallest[0].max(tallest[1]);
-        for ((side, words), name) in words.into_iter().enumerate().zip(self.side_names()) {
+        for ((side, words), name) in words.into_iter().enumerate().zip(self.playback.side_names()) {
             view.within(areas[side], |view| {
                 let row = view.take_top(1);
                 let row = Rect { width: row.width.saturating_sub(1), ..row };
-                let [own, other] = [side, 1 - side].map(|side| self.stories[side].heading(self.step_of(side)));
-                let heading = if self.cut.is_some() || own == other { String::new() } else { format!(" · {own}") };
+                let [own, other] = [side, 1 - side].map(|side| self.playback.heading_of(side));
+                let heading =
+                    if self.playback.cut.is_some() || own == other { String::new() } else { format!(" · {own}") };
                 let name = view.span(
                     paint::clip(&format!(" {}", crate::words::capitalized(&name)), row.width.saturating_sub(1).into()),
                     Role::Accent,
@@ -107,9 +88,9 @@ impl Player {
     /// The first step also introduces the problem.
     fn words_with_notes<'a>(&self, view: &View, scene: &Scene, is_large: bool) -> Page<'a> {
         let mut page = self.words(view, scene, is_large);
-        if self.step == 0 && self.cut.is_none() && !is_large {
-            let notes = [self.problem.text.as_str(), self.story().precision_note()];
-            let notes = notes.into_iter().chain(self.problem.notes.iter().map(String::as_str));
+        if self.playback.step == 0 && self.playback.cut.is_none() && !is_large {
+            let notes = [self.playback.problem.text.as_str(), self.playback.story().precision_note()];
+            let notes = notes.into_iter().chain(self.playback.problem.notes.iter().map(String::as_str));
             notes.for_each(|note| page.text(note, Role::Text));
         }
         page
@@ -122,8 +103,12 @@ impl Player {
 
     /// A number line and a short table gain nothing from more rows.
     fn useful_height(&self, scene: &Scene) -> u16 {
-        let rows =
-            scene.tables.iter().map(|table| table.rows.len() + 3).sum::<usize>().max(self.problem.spec.data.len() + 3);
+        let rows = scene
+            .tables
+            .iter()
+            .map(|table| table.rows.len() + 3)
+            .sum::<usize>()
+            .max(self.playback.problem.spec.data.len() + 3);
         match &scene.figure {
             Some(figure) if !paint::is_strip(figure) => u16::MAX,
             _ => rows.clamp(10, 1000) as u16 + 8,
@@ -132,12 +117,12 @@ impl Player {
 
     /// Fills spare rows with the steps before.
     fn recall(&self, view: &View, words: &mut Page, rows: u16) {
-        for (index, sentence) in self.trail.iter().enumerate() {
+        for (index, sentence) in self.playback.trail.iter().enumerate() {
             let mut earlier = Page::new(view);
             if index == 0 {
                 earlier.gap();
             }
-            earlier.led(&format!("{:>3}  ", self.step - index), Role::Faint, sentence, Role::Faint);
+            earlier.led(&format!("{:>3}  ", self.playback.step - index), Role::Faint, sentence, Role::Faint);
             if words.height() + earlier.height() + 1 > rows.into() {
                 break;
             }
@@ -160,19 +145,21 @@ impl Player {
         let is_worked =
             !scene.asks.is_empty() && (scene.sentence.is_empty() || table.is_some_and(|table| table.focus.is_some()));
         let prefers_figure = match &scene.figure {
-            _ if self.is_editing() || self.cut.is_some() => true,
+            _ if self.playback.is_editing() || self.playback.cut.is_some() => true,
             Some(Figure::Dendrogram(tree)) if tree.branches.is_empty() => false,
             Some(Figure::Curve(_)) => true,
-            _ if self.is_comparing() => !self.is_on_tables,
+            _ if self.playback.is_comparing() => !self.playback.is_on_tables,
             _ => !is_worked,
         };
         let shows_figure = self.stage.zoom == Zoom::Figure || (self.stage.zoom == Zoom::All && prefers_figure);
         match (&scene.figure, table) {
             _ if view.area.height < 2 => {}
             _ if !is_large => {
-                let outline =
-                    Outline { lines: self.story().outline(), current: self.story().timeline.phase(self.step).line };
-                self.stage.exhibits(view, scene, self.cut.is_none().then_some(outline));
+                let outline = Outline {
+                    lines: self.playback.story().outline(),
+                    current: self.playback.story().timeline.phase(self.playback.step).line,
+                };
+                self.stage.exhibits(view, scene, self.playback.cut.is_none().then_some(outline));
             }
             (Some(figure), _) if shows_figure || table.is_none() => {
                 self.stage.figure(view, centered(view.area, if paint::is_strip(figure) { 9 } else { u16::MAX }), figure)

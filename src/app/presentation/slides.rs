@@ -1,10 +1,10 @@
 //! A set as a sequence of slides, and what each one shows.
 
+use crate::app::Turn;
+use crate::app::card::{Card, CardState};
+use crate::app::playback::Playback;
 use crate::fault::Result;
 use crate::problem::{Problem, ProblemSet};
-use crate::terminal::tui::Context;
-use crate::terminal::tui::player::Player;
-use crate::terminal::tui::widgets::Card;
 use crate::tutor::Item;
 use std::sync::Arc;
 
@@ -20,9 +20,11 @@ pub enum Slide {
 }
 
 pub enum Showing {
-    Words(String, String),
+    Lesson,
+    Words { heading: String, text: String },
+    End,
     Card(Box<Card>),
-    Player(Box<Player>),
+    Playback(Box<Playback>),
 }
 
 pub fn slides(set: &ProblemSet) -> Vec<Slide> {
@@ -55,17 +57,19 @@ impl Slide {
         }
     }
 
-    pub fn showing(self, set: &ProblemSet, context: &mut Context) -> Result<Showing> {
+    pub fn showing(self, set: &ProblemSet, turn: &mut Turn) -> Result<Showing> {
         let problems = &set.problems;
         Ok(match self {
-            Self::Lesson => Showing::Words(set.title.clone(), String::new()),
-            Self::End => Showing::Words("That is the end.".into(), "PageUp goes back, and Esc leaves.".into()),
-            Self::Title(index) => Showing::Words(problems[index].title.clone(), problems[index].text.clone()),
-            Self::Trace(index) => Showing::Player(Box::new(Player::start(&problems[index], context)?)),
+            Self::Lesson => Showing::Lesson,
+            Self::End => Showing::End,
+            Self::Title(index) => {
+                Showing::Words { heading: problems[index].title.clone(), text: problems[index].text.clone() }
+            }
+            Self::Trace(index) => Showing::Playback(Box::new(Playback::start(&problems[index], turn)?)),
             Self::Question(index, question) | Self::Answer(index, question) => {
                 let mut card =
                     Card::new(Item { set: set.id.clone(), problem: problems[index].clone(), index: question }, "")?;
-                card.is_open = false;
+                card.state = CardState::Shown;
                 if matches!(self, Self::Answer(..)) {
                     let working = card.posed.answer.as_ref().and_then(|answer| answer.working().ok());
                     card.working = working.map(|(story, step)| story.scene(step).working).unwrap_or_default();

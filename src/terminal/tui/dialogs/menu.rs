@@ -52,6 +52,12 @@ impl Menu {
         Self { title: title.into(), banner: vec![], choices, build: None, cursor: Cursor::default() }
     }
 
+    /// Asks before something that cannot be undone. The second choice replies `Agreed`.
+    pub fn confirming(title: &str, declining: &str, agreeing: &str) -> Self {
+        let decline = Choice::new(declining, "", |_| Ok(Flow::Close));
+        Self::popup(title, vec![decline, Choice::new(agreeing, "", |_| Ok(Flow::Reply(Reply::Agreed)))])
+    }
+
     fn choose(&mut self, context: &mut Context) -> Result<Flow> {
         let flow = self.choices.get(self.cursor.0).map_or(Ok(Flow::Stay), |choice| (choice.action)(context))?;
         if matches!(flow, Flow::Stay) {

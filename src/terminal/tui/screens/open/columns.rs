@@ -1,6 +1,6 @@
 //! Which columns of a table to cluster on.
 
-use super::Entry;
+use crate::app::Destination;
 use crate::fault::{Result, refuse};
 use crate::problem::{Role as Use, Tabulated};
 use crate::terminal::files::read_table;
@@ -11,7 +11,7 @@ use crate::terminal::tui::screen::{Flow, Offer, Screen, offers};
 use crate::terminal::tui::widgets::{Cursor, View};
 use crate::words::counted;
 use itertools::Itertools;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub struct Columns {
     path: PathBuf,
@@ -21,12 +21,16 @@ pub struct Columns {
 
 /// With no names, the columns that look like measurements. A matrix has none to choose.
 pub fn open(path: PathBuf, names: &[String], context: &mut Context) -> Result<Flow> {
-    let table = context.wait(|_| read_table(&path, names, false))?;
+    let table = context.long_job(|| read_table(&path, names, false))?;
     if table.columns.is_empty() {
         context.tell(format!("Read as a matrix of {}.", table.data.key()));
-        return Flow::open(Entry::on_table(&table, &path));
+        return choose_a_method(&table, &path);
     }
     Flow::open(Columns { table, path, cursor: Cursor::default() })
+}
+
+fn choose_a_method(table: &Tabulated, path: &Path) -> Result<Flow> {
+    Flow::go(Destination::TableProblem { table: table.clone(), problem: Box::new(table.problem(path)) })
 }
 
 impl Columns {
@@ -41,7 +45,7 @@ impl Columns {
             used.iter().map(|(_, column)| column.name.clone()).collect_vec(),
             used.iter().any(|(_, column)| !column.is_numeric),
         );
-        self.table = context.wait(|_| read_table(&self.path, &names, has_words))?;
+        self.table = context.long_job(|| read_table(&self.path, &names, has_words))?;
         Ok(())
     }
 }
@@ -53,7 +57,7 @@ impl Screen for Columns {
 
     fn act(&mut self, command: Command, context: &mut Context) -> Result<Flow> {
         match command {
-            Command::Accept => return Flow::open(Entry::on_table(&self.table, &self.path)),
+            Command::Accept => return choose_a_method(&self.table, &self.path),
             Command::Toggle => self.toggle(context)?,
             _ => self.cursor.act(command, self.table.columns.len()),
         }

@@ -1,13 +1,14 @@
 //! Picking a file: a problem set, saved working, or a table.
 
-use super::browser::Browser;
-use super::worksheet::Sheet;
-use super::{Prompt, columns};
+mod columns;
+
+use crate::app::Destination;
 use crate::fault::Result;
 use crate::problem::{is_table, read_words};
 use crate::terminal::files::load_file;
 use crate::terminal::paint::Role;
 use crate::terminal::tui::Context;
+use crate::terminal::tui::dialogs::Prompt;
 use crate::terminal::tui::keys::Command;
 use crate::terminal::tui::screen::{Flow, Offer, Reply, Screen, offers};
 use crate::terminal::tui::widgets::{Cursor, Field, View};
@@ -17,7 +18,7 @@ use ratatui::layout::Margin;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::Arc;
 
-pub struct Open {
+pub struct FilePicker {
     folder: PathBuf,
     /// The start of a name, or a path.
     field: Field,
@@ -25,7 +26,7 @@ pub struct Open {
     cursor: Cursor,
 }
 
-impl Open {
+impl FilePicker {
     pub fn new() -> Self {
         let mut open = Self {
             folder: std::env::current_dir().unwrap_or_default(),
@@ -59,7 +60,7 @@ fn name(path: &Path) -> String {
     path.file_name().map_or("..".into(), |name| name.to_string_lossy().into())
 }
 
-impl Screen for Open {
+impl Screen for FilePicker {
     fn offers(&self) -> Vec<Offer> {
         [Cursor::offers(), offers![Command::Accept, Command::Complete]].concat()
     }
@@ -97,11 +98,13 @@ impl Screen for Open {
                 Flow::open(Prompt::new(Command::Accept, "Columns to use, by heading or position", ""))
             });
         }
-        let set = Arc::new(context.wait(|_| load_file(&path))?);
+        let set = Arc::new(context.long_job(|| load_file(&path))?);
         context.add(set.clone());
         match set.problems.as_slice() {
-            [only] if !only.working.is_empty() || !only.book.is_empty() => Flow::open(Sheet::open(only, context)?),
-            _ => Flow::open(Browser::new(context)?),
+            [only] if !only.working.is_empty() || !only.book.is_empty() => {
+                Flow::go(Destination::Worksheet(only.clone()))
+            }
+            _ => Flow::go(Destination::Catalog),
         }
     }
 
