@@ -31,9 +31,12 @@ impl Fault {
         let known: Vec<&str> = known.into_iter().take(1000).collect();
         let word: String = word.chars().take(60).collect();
         let fault = Self::new(format!("unknown {what} `{word}`"));
-        let likeness = |other: &str| strsim::jaro_winkler(&word.to_lowercase(), &other.to_lowercase());
+        let likeness =
+            |other: &str| strsim::jaro_winkler(&word.to_lowercase(), &other.to_lowercase());
         match known.iter().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-            Some(nearest) if likeness(nearest) > 0.8 => fault.help(format!("did you mean `{nearest}`?")),
+            Some(nearest) if likeness(nearest) > 0.8 => {
+                fault.help(format!("did you mean `{nearest}`?"))
+            }
             Some(_) if known.len() <= 14 => fault.help(format!("use one of: {}", known.join(", "))),
             Some(nearest) => fault.help(format!("the nearest is `{nearest}`")),
             None => fault,

@@ -5,7 +5,10 @@ use itertools::Itertools;
 /// A symbol with a subscript counted from 1: `numbered("μ", 0)` is `μ₁`.
 pub fn numbered(symbol: &str, index: usize) -> String {
     let digits = (index + 1).to_string();
-    symbol.chars().chain(digits.bytes().filter_map(|digit| char::from_u32(0x2080 + u32::from(digit - b'0')))).collect()
+    symbol
+        .chars()
+        .chain(digits.bytes().filter_map(|digit| char::from_u32(0x2080 + u32::from(digit - b'0'))))
+        .collect()
 }
 
 pub fn counted(count: usize, noun: &str) -> String {
@@ -32,7 +35,11 @@ pub fn capitalized(text: &str) -> String {
 }
 
 pub fn clipped(text: &str, most: usize) -> String {
-    if text.chars().count() <= most { text.into() } else { text.chars().take(most - 1).chain(['…']).collect() }
+    if text.chars().count() <= most {
+        text.into()
+    } else {
+        text.chars().take(most - 1).chain(['…']).collect()
+    }
 }
 
 /// Text with nothing in it that a terminal would obey.

@@ -39,7 +39,11 @@ pub enum CalculatorAction {
 
 impl Calculator {
     pub fn new(solver: Option<Solver>) -> Result<Self> {
-        Ok(Self { solver: solver.map_or_else(Solver::calculator, Ok)?, text: String::new(), done: vec![] })
+        Ok(Self {
+            solver: solver.map_or_else(Solver::calculator, Ok)?,
+            text: String::new(),
+            done: vec![],
+        })
     }
 
     pub fn has_a_problem(&self) -> bool {
@@ -55,7 +59,11 @@ impl Calculator {
     pub fn completion(&self) -> Option<Completion> {
         let word = Some(&self.text[self.stem().len()..]).filter(|word| !word.is_empty())?;
         let own = self.solver.spec().method.all_functions().filter(|_| self.has_a_problem());
-        let own = own.map(|own| Completion { name: own.name(), signature: own.signature, help: own.help });
+        let own = own.map(|own| Completion {
+            name: own.name(),
+            signature: own.signature,
+            help: own.help,
+        });
         let builtin = BUILTINS.map(|(signature, help, _)| Completion {
             name: signature.split('(').next().unwrap_or_default(),
             signature,
@@ -66,7 +74,11 @@ impl Calculator {
 
     /// A line that starts with an operator goes on from the last result.
     fn with_the_last_result(&self, typed: &str) -> String {
-        let whole = if typed.starts_with(['+', '*', '/', '^']) { format!("{LAST}{typed}") } else { typed.into() };
+        let whole = if typed.starts_with(['+', '*', '/', '^']) {
+            format!("{LAST}{typed}")
+        } else {
+            typed.into()
+        };
         let last = format!("({})", self.done.last().map_or("", |last| &last.exact));
         let runs = whole.chars().chunk_by(|letter| letter.is_alphanumeric());
         let words = runs.into_iter().map(|(_, letters)| letters.collect::<String>());
@@ -84,7 +96,11 @@ impl Calculator {
         if !typed.is_empty() {
             let query = self.with_the_last_result(&typed);
             let value = turn.long_job(|_| Ok(self.solver.ask(&query)?.value))?;
-            self.done.push(Calculation { typed, shown: self.shown(&value), exact: self.solver.data().text(&value) });
+            self.done.push(Calculation {
+                typed,
+                shown: self.shown(&value),
+                exact: self.solver.data().text(&value),
+            });
             self.text.clear();
         }
         Ok(())
@@ -102,7 +118,9 @@ impl Activity for Calculator {
                     self.text = format!("{}{}(", self.stem(), completion.name);
                 }
             }
-            CalculatorAction::RecallTheLast => self.text = self.done.last().map_or("", |last| &last.typed).into(),
+            CalculatorAction::RecallTheLast => {
+                self.text = self.done.last().map_or("", |last| &last.typed).into()
+            }
             CalculatorAction::WorkItOut => self.work_it_out(turn)?,
         }
         Ok(())
@@ -120,7 +138,10 @@ mod tests {
         let mut front = FrontEnd::new();
         let mut calculator = Calculator::new(None).unwrap();
         front.act(&mut calculator, [Type("1/3".into()), WorkItOut, Type("*3".into()), WorkItOut]);
-        assert_eq!(calculator.done.iter().map(|line| &line.shown).collect_vec(), ["1/3 ≈ 0.333333", "1"]);
+        assert_eq!(
+            calculator.done.iter().map(|line| &line.shown).collect_vec(),
+            ["1/3 ≈ 0.333333", "1"]
+        );
         front.act(&mut calculator, [Type("2 + sq".into()), Complete]);
         assert_eq!(calculator.text, "2 + sqrt(");
     }

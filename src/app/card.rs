@@ -87,7 +87,9 @@ impl Card {
     pub fn typed(&self) -> String {
         match self.kind() {
             Kind::Nat => self.text.trim().into(),
-            Kind::Mcq | Kind::Msq => self.ticked.iter().positions(|ticked| *ticked).map(letter).join(","),
+            Kind::Mcq | Kind::Msq => {
+                self.ticked.iter().positions(|ticked| *ticked).map(letter).join(",")
+            }
         }
     }
 
@@ -102,13 +104,16 @@ impl Card {
             CardAction::Choose(option) if option < count => self.choose(option),
             CardAction::Move(direction) if count > 0 => {
                 let first = if direction == Direction::Forward { 0 } else { count - 1 };
-                let option = self.current_option.map_or(first, |option| direction.cycled(option, count));
+                let option =
+                    self.current_option.map_or(first, |option| direction.cycled(option, count));
                 self.current_option = Some(option);
                 if self.kind() == Kind::Mcq {
                     self.choose(option);
                 }
             }
-            CardAction::Type(text) if self.is_open() && self.kind() == Kind::Nat => self.text = text,
+            CardAction::Type(text) if self.is_open() && self.kind() == Kind::Nat => {
+                self.text = text
+            }
             CardAction::ShowHint => self.shows_hint = true,
             CardAction::Choose(_) | CardAction::Move(_) | CardAction::Type(_) => {}
         }
@@ -126,9 +131,12 @@ impl Card {
     /// The current option if it has evidence or working of its own, or else the first that has.
     pub fn explained_option(&self) -> Option<(usize, &Choice)> {
         let options = &self.item.question().options;
-        let has_its_own = |option: &Choice| option.evidence.is_some() || matches!(option.basis, Basis::Claim(_));
+        let has_its_own =
+            |option: &Choice| option.evidence.is_some() || matches!(option.basis, Basis::Claim(_));
         let positions = self.current_option.into_iter().chain(0..options.len());
-        positions.map(|position| (position, &options[position])).find(|(_, option)| has_its_own(option))
+        positions
+            .map(|position| (position, &options[position]))
+            .find(|(_, option)| has_its_own(option))
     }
 
     /// Opens the steps that decide the answer, or an option's evidence.
@@ -177,7 +185,8 @@ mod tests {
 
     #[test]
     fn an_msq_ticks_and_unticks() {
-        let options = "options = [{ text = 'a', claim = '1 < 2' }, { text = 'b', claim = '2 < 1' }]";
+        let options =
+            "options = [{ text = 'a', claim = '1 < 2' }, { text = 'b', claim = '2 < 1' }]";
         let mut card = card("msq", options);
         [0, 1, 0].into_iter().for_each(|option| card.apply(CardAction::Choose(option)));
         assert_eq!(card.typed(), "B");

@@ -60,10 +60,15 @@ impl Listing {
     fn destination(&self, action: CatalogAction) -> Destination {
         match (action, &self.problem) {
             (CatalogAction::Open, Some(problem)) => Destination::of_problem(&self.set.id, problem),
-            (CatalogAction::OpenWorksheet, Some(problem)) => Destination::Worksheet(problem.clone()),
-            (CatalogAction::OpenQuiz, _) => Destination::Quiz { title: self.title().into(), items: self.items() },
+            (CatalogAction::OpenWorksheet, Some(problem)) => {
+                Destination::Worksheet(problem.clone())
+            }
+            (CatalogAction::OpenQuiz, _) => {
+                Destination::Quiz { title: self.title().into(), items: self.items() }
+            }
             (CatalogAction::Present, problem) => {
-                let start = problem.as_ref().map(|problem| PresentationStart::Problem(problem.id.clone()));
+                let start =
+                    problem.as_ref().map(|problem| PresentationStart::Problem(problem.id.clone()));
                 Destination::Presentation {
                     set: (*self.set).clone(),
                     start: start.unwrap_or(PresentationStart::Beginning),
@@ -76,9 +81,15 @@ impl Listing {
 
 fn mentions(set: &ProblemSet, problem: &Problem, words: &[String]) -> bool {
     let Problem { id, title, text, source, spec, questions, .. } = problem;
-    let mut texts =
-        [&set.title, id, title, text, source].into_iter().chain(questions.iter().map(|question| &question.text));
-    let all = folded(&format!("{} {} {}", texts.join(" "), spec.method.title, spec.phrases(&[]).join(" ")));
+    let mut texts = [&set.title, id, title, text, source]
+        .into_iter()
+        .chain(questions.iter().map(|question| &question.text));
+    let all = folded(&format!(
+        "{} {} {}",
+        texts.join(" "),
+        spec.method.title,
+        spec.phrases(&[]).join(" ")
+    ));
     words.iter().all(|word| all.contains(word))
 }
 
@@ -109,18 +120,30 @@ impl Catalog {
         self.search = text;
         self.listings.clear();
         for set in turn.sets {
-            let found = set.problems.iter().filter(|problem| words.is_empty() || mentions(set, problem, &words));
+            let found = set
+                .problems
+                .iter()
+                .filter(|problem| words.is_empty() || mentions(set, problem, &words));
             let found = found.cloned().map(Some).collect_vec();
             let heading = (words.is_empty() || !found.is_empty()).then_some(None);
-            self.listings.extend(heading.into_iter().chain(found).map(|problem| Listing { set: set.clone(), problem }));
+            self.listings.extend(
+                heading
+                    .into_iter()
+                    .chain(found)
+                    .map(|problem| Listing { set: set.clone(), problem }),
+            );
         }
-        self.select(self.listings.iter().position(|listing| listing.problem.is_some()).unwrap_or(0));
+        self.select(
+            self.listings.iter().position(|listing| listing.problem.is_some()).unwrap_or(0),
+        );
     }
 
     fn select(&mut self, position: usize) {
         self.selected = position.min(self.listings.len().saturating_sub(1));
         let small = self.problem().filter(|problem| problem.spec.data.len() <= PREVIEW_LIMIT);
-        self.preview = small.and_then(|problem| Trace::of(&problem.spec).ok()?.statement(&[]).ok()).unwrap_or_default();
+        self.preview = small
+            .and_then(|problem| Trace::of(&problem.spec).ok()?.statement(&[]).ok())
+            .unwrap_or_default();
     }
 }
 
@@ -157,7 +180,9 @@ mod tests {
         assert!(catalog.listings.is_empty() && front.navigation.is_none());
         front.act(&mut catalog, [Search("KAMBER eight".into()), Open]);
         assert!(catalog.listings[0].problem.is_none());
-        let Some(Navigation::Open(Destination::Steps { problem, .. })) = front.navigation else { panic!() };
+        let Some(Navigation::Open(Destination::Steps { problem, .. })) = front.navigation else {
+            panic!()
+        };
         assert_eq!(problem.id, "han-kamber");
     }
 }

@@ -138,7 +138,10 @@ impl Sitting {
         self.save_the_time(turn);
         let report = self.exam.report()?;
         self.save(ExamChange::Finish { report: report.clone(), at: turn.seconds() }, turn);
-        turn.navigate(Navigation::Replace(Destination::Review { title: "Mock exam".into(), report }));
+        turn.navigate(Navigation::Replace(Destination::Review {
+            title: "Mock exam".into(),
+            report,
+        }));
         Ok(())
     }
 
@@ -176,7 +179,9 @@ impl Activity for Sitting {
                 self.card = Card::new(self.exam.item(self.exam.current), "")?;
                 self.respond(String::new(), turn);
             }
-            ExamAction::Move(direction) => self.go(direction.cycled(self.exam.current, self.exam.slots.len()), turn)?,
+            ExamAction::Move(direction) => {
+                self.go(direction.cycled(self.exam.current, self.exam.slots.len()), turn)?
+            }
             ExamAction::GoTo(position) => self.go(position, turn)?,
             ExamAction::Submit => self.submit(turn)?,
             ExamAction::Tick => self.tick(turn)?,
@@ -208,7 +213,10 @@ mod tests {
         let mut front = FrontEnd::new();
         let mut sitting = front.start(|turn| Sitting::start(10, false, turn));
         front.act(&mut sitting, any_answer().into_iter().chain([Move(Direction::Forward)]));
-        assert_eq!((sitting.answered(), front.advice.clone()), (0, vec![Advice::AnswerWasNotSaved(1)]));
+        assert_eq!(
+            (sitting.answered(), front.advice.clone()),
+            (0, vec![Advice::AnswerWasNotSaved(1)])
+        );
         front.act(&mut sitting, any_answer().into_iter().chain([SaveAndNext]));
         assert_eq!((sitting.answered(), sitting.exam.current), (1, 2));
     }

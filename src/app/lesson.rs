@@ -39,7 +39,10 @@ impl Activity for Lesson {
                 }
             }
             LessonAction::OpenQuiz => {
-                turn.open(Destination::Quiz { title: self.set.title.clone(), items: Item::all(&self.set).collect() });
+                turn.open(Destination::Quiz {
+                    title: self.set.title.clone(),
+                    items: Item::all(&self.set).collect(),
+                });
             }
         }
         Ok(())
@@ -59,7 +62,9 @@ mod tests {
         front.act(&mut lesson, [LessonAction::FollowLink(1)]);
         assert!(front.navigation.is_none());
         front.act(&mut lesson, [LessonAction::FollowLink(0)]);
-        let Some(Navigation::Open(Destination::Steps { problem, .. })) = front.navigation else { panic!() };
+        let Some(Navigation::Open(Destination::Steps { problem, .. })) = front.navigation else {
+            panic!()
+        };
         assert_eq!(problem.id, "han-kamber");
     }
 }

@@ -37,8 +37,9 @@ impl Prediction {
         let mut lines = self.done.clone();
         lines.push(Line::new(&Query::parse(&ask.query)?, &typed));
         let story = playback.story();
-        let mut marking =
-            turn.long_job(|watch| mark(&story.spec, &story.space.hand.clone().watched_by(watch), &lines))?;
+        let mut marking = turn.long_job(|watch| {
+            mark(&story.spec, &story.space.hand.clone().watched_by(watch), &lines)
+        })?;
         let judgement = marking.lines.remove(self.done.len())?;
         if judgement.verdict == Verdict::Wrong {
             let text = format!("✗ Not {typed}. {} Try again.", judgement.diagnosis().join(" "));

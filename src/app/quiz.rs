@@ -5,7 +5,9 @@ use super::{Activity, Advice, Destination, Navigation, Turn};
 use crate::fault::{Fault, Result, refuse};
 use crate::problem::Kind;
 use crate::progress::{Attempt, Change};
-use crate::tutor::{Item, Marks, Plan, Report, SECONDS_PER_MARK, Skill, Slot, next_question, skills};
+use crate::tutor::{
+    Item, Marks, Plan, Report, SECONDS_PER_MARK, Skill, Slot, next_question, skills,
+};
 use crate::words::clock;
 use std::time::Duration;
 
@@ -42,11 +44,14 @@ impl Source {
     /// The next question, with the title to show above it.
     fn next(&mut self, passed: usize, turn: &mut Turn) -> Result<Option<(Card, String)>> {
         let next = match self {
-            Self::List { title, items } => items.get(passed).map(|item| (item.clone(), title.clone())),
+            Self::List { title, items } => {
+                items.get(passed).map(|item| (item.clone(), title.clone()))
+            }
             Self::Practice { ends, .. } if *ends <= turn.now => None,
             Self::Practice { plan, skills, .. } => {
                 let now = turn.seconds();
-                let picked = next_question(skills, &turn.records.history(now)?, plan, now, turn.dice)?;
+                let picked =
+                    next_question(skills, &turn.records.history(now)?, plan, now, turn.dice)?;
                 picked.map(|(item, reason)| {
                     plan.asked.push(item.skill().into());
                     let title = format!("{} ({})", item.problem.title, reason.phrase());
@@ -66,7 +71,9 @@ impl Quiz {
 
     pub fn practice(plan: Plan, minutes: u64, turn: &mut Turn) -> Result<Self> {
         let skills = skills(turn.sets);
-        if let Some(id) = plan.skill.as_ref().filter(|id| skills.iter().all(|skill| skill.id != **id)) {
+        if let Some(id) =
+            plan.skill.as_ref().filter(|id| skills.iter().all(|skill| skill.id != **id))
+        {
             return Err(Fault::unknown("skill", id, skills.iter().map(|skill| skill.id.as_str())));
         }
         let ends = turn.now + Duration::from_secs(60 * minutes);
@@ -74,7 +81,9 @@ impl Quiz {
     }
 
     fn new(mut source: Source, turn: &mut Turn) -> Result<Self> {
-        let Some((card, title)) = source.next(0, turn)? else { refuse!("there are no questions here") };
+        let Some((card, title)) = source.next(0, turn)? else {
+            refuse!("there are no questions here")
+        };
         Ok(Self { title, card, source, asked: turn.now, report: Report::default(), passed: 0 })
     }
 
@@ -87,13 +96,16 @@ impl Quiz {
         let badge = self.card.badge();
         match &self.source {
             Source::List { items, .. } => {
-                let place = format!("{} of {} · {badge}", (self.passed + 1).min(items.len()), items.len());
+                let place =
+                    format!("{} of {} · {badge}", (self.passed + 1).min(items.len()), items.len());
                 match self.report.score() {
                     Marks(0) => place,
                     score => format!("{place} · score {score}"),
                 }
             }
-            Source::Practice { ends, .. } if *ends <= now => format!("{badge} · time is up: last one"),
+            Source::Practice { ends, .. } if *ends <= now => {
+                format!("{badge} · time is up: last one")
+            }
             Source::Practice { ends, .. } => {
                 let answered = self.report.rows.last().filter(|_| !self.card.is_open());
                 let spent = answered.map_or(self.seconds_spent(now), |(_, slot, _)| slot.seconds);
@@ -110,7 +122,8 @@ impl Quiz {
 
     fn add_to_the_report(&mut self, now: Duration) {
         let response = if self.card.grade.is_some() { self.card.typed() } else { String::new() };
-        let slot = Slot { is_visited: true, is_marked: false, response, seconds: self.seconds_spent(now) };
+        let slot =
+            Slot { is_visited: true, is_marked: false, response, seconds: self.seconds_spent(now) };
         self.report.rows.push((self.card.item.clone(), slot, self.card.grade.clone()));
     }
 
@@ -198,12 +211,16 @@ mod tests {
         let items = Item::of("set", &problem(TWO_QUESTIONS)).collect();
         let mut quiz = front.start(|turn| Quiz::of("Two".into(), items, turn));
         front.wait(40);
-        front.act(&mut quiz, [QuizAction::Card(CardAction::Type("2".into())), Answer, Answer, Next, Answer]);
+        front.act(
+            &mut quiz,
+            [QuizAction::Card(CardAction::Type("2".into())), Answer, Answer, Next, Answer],
+        );
         assert_eq!(front.advice, [Advice::ChooseAnOption]);
         assert_eq!(quiz.status(front.now), "2 of 2 · MCQ · 1 mark · score 1");
         front.act(&mut quiz, [Next]);
         assert_eq!(front.answers_saved, 1);
-        let seconds: Vec<u64> = report_shown(front).rows.iter().map(|(_, slot, _)| slot.seconds).collect();
+        let seconds: Vec<u64> =
+            report_shown(front).rows.iter().map(|(_, slot, _)| slot.seconds).collect();
         assert_eq!(seconds, [40, 0]);
     }
 

@@ -55,7 +55,8 @@ impl Review {
     }
 
     pub fn tally(&self) -> String {
-        let [right, wrong, left] = [Fate::Right, Fate::Wrong, Fate::NotAnswered].map(|fate| self.worth(fate).count());
+        let [right, wrong, left] =
+            [Fate::Right, Fate::Wrong, Fate::NotAnswered].map(|fate| self.worth(fate).count());
         let time = clock(self.report.rows.iter().map(|(_, slot, _)| slot.seconds).sum());
         format!("{right} right, {wrong} wrong, {left} not answered, in {time}.")
     }
@@ -141,7 +142,10 @@ mod tests {
     fn the_losses_account_for_every_mark() {
         let review = review();
         let lost: Marks = review.losses().iter().map(|loss| loss.marks).sum();
-        assert_eq!((review.losses().len(), lost.0), (3, review.report.possible().0 - review.report.score().0));
+        assert_eq!(
+            (review.losses().len(), lost.0),
+            (3, review.report.possible().0 - review.report.score().0)
+        );
         assert_eq!(review.tally(), "0 right, 1 wrong, 1 not answered, in 0:00.");
     }
 

@@ -91,7 +91,10 @@ impl Stepper {
         let is_unchanged = Arc::ptr_eq(&problem.spec.data, &self.original.spec.data)
             && problem.spec.settings == self.original.spec.settings;
         let set = self.set.as_deref().filter(|_| is_unchanged).unwrap_or(CHANGED_SET);
-        turn.open(Destination::Quiz { title: problem.title.clone(), items: Item::of(set, problem).collect() });
+        turn.open(Destination::Quiz {
+            title: problem.title.clone(),
+            items: Item::of(set, problem).collect(),
+        });
     }
 
     fn present(&self, turn: &mut Turn) {
@@ -190,11 +193,17 @@ mod tests {
     #[test]
     fn answers_about_a_changed_problem_are_kept_apart() {
         let mut front = FrontEnd::new();
-        let mut stepper = front.start(|turn| Stepper::start("set".into(), &problem(TWO_QUESTIONS), turn));
+        let mut stepper =
+            front.start(|turn| Stepper::start("set".into(), &problem(TWO_QUESTIONS), turn));
         let nudge = WhatIfAction::Nudge { axis: 0, direction: Direction::Forward };
-        front.act(&mut stepper, [WhatIfAction::Toggle, nudge].map(|edit| Playback(PlaybackAction::WhatIf(edit))));
+        front.act(
+            &mut stepper,
+            [WhatIfAction::Toggle, nudge].map(|edit| Playback(PlaybackAction::WhatIf(edit))),
+        );
         front.act(&mut stepper, [OpenQuiz]);
-        let Some(Navigation::Open(Destination::Quiz { items, .. })) = front.navigation else { panic!() };
+        let Some(Navigation::Open(Destination::Quiz { items, .. })) = front.navigation else {
+            panic!()
+        };
         assert_eq!(items[0].set, CHANGED_SET);
     }
 }

@@ -83,7 +83,11 @@ impl FrontEnd {
     }
 
     /// Each action must succeed.
-    pub fn act<A: Activity>(&mut self, activity: &mut A, actions: impl IntoIterator<Item = A::Action>) {
+    pub fn act<A: Activity>(
+        &mut self,
+        activity: &mut A,
+        actions: impl IntoIterator<Item = A::Action>,
+    ) {
         for action in actions {
             self.take_turn(|turn| activity.update(action, turn)).unwrap();
         }

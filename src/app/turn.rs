@@ -43,7 +43,10 @@ impl Turn<'_> {
         self.now.as_secs() as i64
     }
 
-    pub fn long_job<T: Send>(&mut self, job: impl FnOnce(Arc<Watch>) -> Result<T> + Send) -> Result<T> {
+    pub fn long_job<T: Send>(
+        &mut self,
+        job: impl FnOnce(Arc<Watch>) -> Result<T> + Send,
+    ) -> Result<T> {
         let mut result = Err(Fault::new("the work stopped"));
         self.worker.run(Box::new(|watch| result = job(watch)))?;
         result

@@ -1,7 +1,8 @@
 //! Checking each kind of data as a problem gives it.
 
 use super::{
-    Content, DIMENSION_LIMIT, Data, MAGNITUDE_LIMIT, PAIRWISE_LIMIT, POINT_LIMIT, Points, Triangle, Value, stored,
+    Content, DIMENSION_LIMIT, Data, MAGNITUDE_LIMIT, PAIRWISE_LIMIT, POINT_LIMIT, Points, Triangle,
+    Value, stored,
 };
 use crate::fault::{Blame, Fault, Result, refuse};
 use crate::number::{Number, Scalar};
@@ -43,7 +44,9 @@ impl Data {
             "distances" => matrix(value, size, false).map(Content::Distances),
             "similarities" => matrix(value, size, true).map(Content::Similarities),
             "strings" => value.each(letters).map(Content::Strings),
-            "sets" => value.each(|set| Ok(set.each(Value::word)?.into_iter().collect())).map(Content::Sets),
+            "sets" => value
+                .each(|set| Ok(set.each(Value::word)?.into_iter().collect()))
+                .map(Content::Sets),
             "documents" => value.each(Value::word).map(Content::Documents),
             _ => records(value).map(Content::Records),
         };
@@ -81,15 +84,22 @@ fn points(value: &Value) -> Result<Points> {
         refuse!("the first point has {dimensions} coordinates"; "give from 1 to {DIMENSION_LIMIT}");
     }
     if let Some((index, row)) = rows.iter().find_position(|row| row.len() != dimensions) {
-        let message =
-            format!("point {} has {}, but the first has {dimensions}", index + 1, counted(row.len(), "coordinate"));
-        return Err(Fault::new(message).help("give every point the same number of coordinates").item(index));
+        let message = format!(
+            "point {} has {}, but the first has {dimensions}",
+            index + 1,
+            counted(row.len(), "coordinate")
+        );
+        return Err(Fault::new(message)
+            .help("give every point the same number of coordinates")
+            .item(index));
     }
     Ok(Points::new(dimensions, rows.concat()))
 }
 
 fn letters(value: &Value) -> Result<Vec<char>> {
-    let Value::Name(text) = value else { refuse!("expected a string, found {}", value.kind(); "put it in quotes") };
+    let Value::Name(text) = value else {
+        refuse!("expected a string, found {}", value.kind(); "put it in quotes")
+    };
     if text.chars().count() > STRING_LIMIT {
         refuse!("this string is longer than {STRING_LIMIT} characters"; "use `documents` for long texts");
     }
@@ -98,17 +108,28 @@ fn letters(value: &Value) -> Result<Vec<char>> {
 
 fn records(value: &Value) -> Result<Vec<Vec<Value>>> {
     let field = |field: &Value| {
-        if let Value::Number(_) = field { Data::sized(field).map(Value::Number) } else { field.word().map(Value::Name) }
+        if let Value::Number(_) = field {
+            Data::sized(field).map(Value::Number)
+        } else {
+            field.word().map(Value::Name)
+        }
     };
     let rows = value.each(|row| row.each(field))?;
     for (index, row) in rows.iter().enumerate() {
         if row.len() != rows[0].len() || row.is_empty() {
             let message = format!("record {} has {}", index + 1, counted(row.len(), "field"));
-            return Err(Fault::new(message).help("give every record the same fields, at least one").item(index));
+            return Err(Fault::new(message)
+                .help("give every record the same fields, at least one")
+                .item(index));
         }
-        if let Some(column) = row.iter().zip(&rows[0]).position(|(own, first)| own.kind() != first.kind()) {
+        if let Some(column) =
+            row.iter().zip(&rows[0]).position(|(own, first)| own.kind() != first.kind())
+        {
             let fault = Fault::new(format!("field {} mixes numbers and words", column + 1));
-            return Err(fault.help("keep each field all numbers or all words").item(column).item(index));
+            return Err(fault
+                .help("keep each field all numbers or all words")
+                .item(column)
+                .item(index));
         }
     }
     Ok(rows)
@@ -136,8 +157,12 @@ fn matrix(value: &Value, labelled: Option<usize>, similar: bool) -> Result<Arc<T
         }
     };
     if let Some(row) = (0..count).find(|row| rows[*row].len() != length(*row)) {
-        let message =
-            format!("row {} has {} where {} would fit", row + 1, counted(rows[row].len(), "number"), length(row));
+        let message = format!(
+            "row {} has {} where {} would fit",
+            row + 1,
+            counted(rows[row].len(), "number"),
+            length(row)
+        );
         return Err(Fault::new(message)
             .help("give a full square matrix, or its lower or upper triangle")
             .item(row + skipped));
@@ -167,10 +192,18 @@ fn matrix(value: &Value, labelled: Option<usize>, similar: bool) -> Result<Arc<T
             let message = format!(
                 "the matrix is not symmetric: row {high}, column {low} is {here} but row {low}, column {high} is {there}"
             );
-            return Err(blame(Fault::new(message).help("make them equal, or give only one triangle"), row, column));
+            return Err(blame(
+                Fault::new(message).help("make them equal, or give only one triangle"),
+                row,
+                column,
+            ));
         }
         if !similar && cell.is_negative() {
-            return Err(blame(Fault::new("a distance cannot be negative").help("check the sign"), row, column));
+            return Err(blame(
+                Fault::new("a distance cannot be negative").help("check the sign"),
+                row,
+                column,
+            ));
         }
         values.push(cell.clone());
     }
@@ -179,7 +212,9 @@ fn matrix(value: &Value, labelled: Option<usize>, similar: bool) -> Result<Arc<T
 
 fn given_merges(value: &Value, labels: Option<Vec<String>>) -> Result<Data> {
     let rows = value.each(|row| match row.items()?.as_slice() {
-        [a, b, height] => Ok((a.word()?, b.word()?, Data::sized(height).map_err(|fault| fault.item(2))?)),
+        [a, b, height] => {
+            Ok((a.word()?, b.word()?, Data::sized(height).map_err(|fault| fault.item(2))?))
+        }
         _ => refuse!("a merge is two points and a height"; "write it like [\"A\", \"B\", 35]"),
     })?;
     let labels = labels.unwrap_or_else(|| {
@@ -190,7 +225,8 @@ fn given_merges(value: &Value, labels: Option<Vec<String>>) -> Result<Data> {
     let mut merges = vec![];
     for (index, (a, b, height)) in rows.into_iter().enumerate() {
         let find = |name: &String| {
-            let unknown = || Fault::unknown("point", name, labels.iter().map(String::as_str)).item(index);
+            let unknown =
+                || Fault::unknown("point", name, labels.iter().map(String::as_str)).item(index);
             labels.iter().position(|label| label == name).ok_or_else(unknown)
         };
         let (first, second) = (find(&a)?, find(&b)?);

@@ -25,18 +25,24 @@ impl Data {
             (Point(a), Point(b)) => a == b,
             (Name(a), Name(b)) => a.eq_ignore_ascii_case(b),
             (Set(a), Set(b) | List(b)) | (List(a), Set(b)) => self.same_members(a, b, numbers),
-            (Set(_), Coordinates(_)) if self.points().is_none_or(|points| points.dimensions == 1) => {
+            (Set(_), Coordinates(_))
+                if self.points().is_none_or(|points| points.dimensions == 1) =>
+            {
                 b.items().is_ok_and(|items| self.agree(a, &Set(items), numbers))
             }
             // A lone point may go without its braces.
-            (Set(items), one) => matches!(items.as_slice(), [only] if self.agree(only, one, numbers)),
-            (one, Set(items)) => matches!(items.as_slice(), [only] if self.agree(one, only, numbers)),
+            (Set(items), one) => {
+                matches!(items.as_slice(), [only] if self.agree(only, one, numbers))
+            }
+            (one, Set(items)) => {
+                matches!(items.as_slice(), [only] if self.agree(one, only, numbers))
+            }
             (Point(point), other) | (other, Point(point)) => self.candidates(other).contains(point),
-            (List(_) | Coordinates(_), List(_) | Coordinates(_)) => a
-                .items()
-                .into_iter()
-                .zip(b.items())
-                .any(|(a, b)| a.len() == b.len() && a.iter().zip(&b).all(|(a, b)| self.agree(a, b, numbers))),
+            (List(_) | Coordinates(_), List(_) | Coordinates(_)) => {
+                a.items().into_iter().zip(b.items()).any(|(a, b)| {
+                    a.len() == b.len() && a.iter().zip(&b).all(|(a, b)| self.agree(a, b, numbers))
+                })
+            }
             (Name(name), Plain(number)) | (Plain(number), Name(name)) => {
                 Number::read(name).is_ok_and(|read| read == *number)
             }
@@ -47,13 +53,23 @@ impl Data {
     /// Pairs the items off. An empty cluster need not be written.
     fn same_members(&self, a: &[Value], b: &[Value], numbers: Agree) -> bool {
         let present = |item: &&Value| !matches!(item, Value::Set(items) if items.is_empty());
-        let (a, b) = (a.iter().filter(present).collect_vec(), b.iter().filter(present).collect_vec());
+        let (a, b) =
+            (a.iter().filter(present).collect_vec(), b.iter().filter(present).collect_vec());
         if a.len() != b.len() {
             return false;
         }
         let points = |items: &[&Value]| -> Option<Vec<usize>> {
-            let point = |item: &&Value| if let Value::Point(point) = item { Some(*point) } else { None };
-            Some(items.iter().map(point).collect::<Option<Vec<_>>>()?.into_iter().sorted_unstable().collect())
+            let point =
+                |item: &&Value| if let Value::Point(point) = item { Some(*point) } else { None };
+            Some(
+                items
+                    .iter()
+                    .map(point)
+                    .collect::<Option<Vec<_>>>()?
+                    .into_iter()
+                    .sorted_unstable()
+                    .collect(),
+            )
         };
         if let (Some(a), Some(b)) = (points(&a), points(&b)) {
             return a == b;

@@ -92,14 +92,16 @@ impl Data {
     pub fn item(&self, index: usize) -> Value {
         match &self.content {
             Content::Points(points) => Value::place(points.row::<Number>(index).into_owned()),
-            Content::Distances(matrix) => {
-                Value::numbers((0..index).map(|other| matrix.get(index, other)).chain([Number::whole(0)]))
-            }
-            Content::Similarities(matrix) => {
-                Value::numbers((0..index).map(|other| matrix.get(index, other)).chain([Number::whole(1)]))
-            }
+            Content::Distances(matrix) => Value::numbers(
+                (0..index).map(|other| matrix.get(index, other)).chain([Number::whole(0)]),
+            ),
+            Content::Similarities(matrix) => Value::numbers(
+                (0..index).map(|other| matrix.get(index, other)).chain([Number::whole(1)]),
+            ),
             Content::Strings(items) => Value::Name(items[index].iter().collect()),
-            Content::Sets(items) => Value::Set(items[index].iter().cloned().map(Value::Name).collect()),
+            Content::Sets(items) => {
+                Value::Set(items[index].iter().cloned().map(Value::Name).collect())
+            }
             Content::Documents(items) => Value::Name(items[index].clone()),
             Content::Records(items) => Value::List(items[index].clone()),
             Content::Nothing | Content::Merges(_) => Value::Point(index),
@@ -152,15 +154,24 @@ impl Points {
 
     /// The least value of each column, and the greatest.
     pub fn corners(&self) -> [Vec<f64>; 2] {
-        let column = |axis: usize| self.values.floats().iter().copied().skip(axis).step_by(self.dimensions);
-        [f64::min, f64::max].map(|pick| (0..self.dimensions).filter_map(|axis| column(axis).reduce(pick)).collect())
+        let column =
+            |axis: usize| self.values.floats().iter().copied().skip(axis).step_by(self.dimensions);
+        [f64::min, f64::max]
+            .map(|pick| (0..self.dimensions).filter_map(|axis| column(axis).reduce(pick)).collect())
     }
 
     pub fn subset(&self, members: &[usize]) -> Self {
         let values = if self.values.is_exact() {
-            Numbers::exact(members.iter().flat_map(|member| self.row::<Number>(*member).into_owned()).collect())
+            Numbers::exact(
+                members
+                    .iter()
+                    .flat_map(|member| self.row::<Number>(*member).into_owned())
+                    .collect(),
+            )
         } else {
-            Numbers::inexact(members.iter().flat_map(|member| self.row::<f64>(*member).into_owned()).collect())
+            Numbers::inexact(
+                members.iter().flat_map(|member| self.row::<f64>(*member).into_owned()).collect(),
+            )
         };
         Self { dimensions: self.dimensions, values }
     }

@@ -33,10 +33,13 @@ impl Data {
                     .item(index));
             }
             if positions.insert(label.clone(), index).is_some() {
-                return Err(Fault::new(format!("two points are named `{label}`")).help("rename one").item(index));
+                return Err(Fault::new(format!("two points are named `{label}`"))
+                    .help("rename one")
+                    .item(index));
             }
         }
-        self.labels = Labels { given: labels.into(), positions: positions.into(), by_value: OnceLock::new() };
+        self.labels =
+            Labels { given: labels.into(), positions: positions.into(), by_value: OnceLock::new() };
         Ok(self)
     }
 
@@ -63,10 +66,21 @@ impl Data {
 
     fn naming_value(&self, point: usize) -> Option<&Number> {
         let find = || match self.points() {
-            Some(points) if points.dimensions == 1 && points.values.is_exact() && self.given_labels().is_none() => {
-                let values: Vec<Number> = (0..points.len()).map(|index| points.at(index, 0)).collect();
-                let alone = |value: &Number| values.iter().filter(|other| *other == value).count() == 1;
-                values.iter().map(|value| (alone(value) && value.readable().is_some()).then(|| value.clone())).collect()
+            Some(points)
+                if points.dimensions == 1
+                    && points.values.is_exact()
+                    && self.given_labels().is_none() =>
+            {
+                let values: Vec<Number> =
+                    (0..points.len()).map(|index| points.at(index, 0)).collect();
+                let alone =
+                    |value: &Number| values.iter().filter(|other| *other == value).count() == 1;
+                values
+                    .iter()
+                    .map(|value| {
+                        (alone(value) && value.readable().is_some()).then(|| value.clone())
+                    })
+                    .collect()
             }
             _ => vec![],
         };
@@ -94,7 +108,8 @@ impl Data {
     }
 
     pub fn set_of_at_most(&self, members: &[usize], most: usize) -> String {
-        let mut names: Vec<String> = members.iter().k_smallest(most).map(|point| self.name(*point)).collect();
+        let mut names: Vec<String> =
+            members.iter().k_smallest(most).map(|point| self.name(*point)).collect();
         if members.len() > most {
             names.truncate(3);
             names.push(format!("… {} points", members.len()));
@@ -109,7 +124,14 @@ impl Data {
 
     pub fn by_label(&self, label: &str) -> Option<usize> {
         if self.given_labels().is_some() {
-            let alike = || self.labels.given.iter().positions(|own| own.eq_ignore_ascii_case(label)).exactly_one().ok();
+            let alike = || {
+                self.labels
+                    .given
+                    .iter()
+                    .positions(|own| own.eq_ignore_ascii_case(label))
+                    .exactly_one()
+                    .ok()
+            };
             return self.labels.positions.get(label).copied().or_else(alike);
         }
         let position: usize = label.strip_prefix(['P', 'p'])?.parse().ok()?;
@@ -119,18 +141,26 @@ impl Data {
     /// The points of labels run together, as in `AB` or `P1P2`, or of their numbers alone: `3` or `35` for P3 and P5.
     pub fn by_shorthand(&self, value: &Value) -> Option<Vec<usize>> {
         let word = value.word().ok()?;
-        let starts = word.match_indices(char::is_alphabetic).map(|(start, _)| start).chain([word.len()]);
+        let starts =
+            word.match_indices(char::is_alphabetic).map(|(start, _)| start).chain([word.len()]);
         let by_number = |number: &str| {
-            let has_it = |point: &usize| self.label(*point).trim_start_matches(char::is_alphabetic) == number;
+            let has_it = |point: &usize| {
+                self.label(*point).trim_start_matches(char::is_alphabetic) == number
+            };
             (0..self.len().min(super::EXACT_LIMIT)).filter(has_it).exactly_one().ok()
         };
         match value {
-            Value::Name(_) if word.starts_with(char::is_alphabetic) => {
-                starts.tuple_windows().map(|(start, end)| self.by_label(&word[start..end])).collect()
-            }
+            Value::Name(_) if word.starts_with(char::is_alphabetic) => starts
+                .tuple_windows()
+                .map(|(start, end)| self.by_label(&word[start..end]))
+                .collect(),
             // On a line, a number is a place.
-            _ if self.points().is_some_and(|points| points.dimensions == 1) || word.is_empty() => None,
-            _ if self.len() < 10 => word.chars().map(|digit| by_number(&digit.to_string())).collect(),
+            _ if self.points().is_some_and(|points| points.dimensions == 1) || word.is_empty() => {
+                None
+            }
+            _ if self.len() < 10 => {
+                word.chars().map(|digit| by_number(&digit.to_string())).collect()
+            }
             _ => by_number(&word).map(|point| vec![point]),
         }
     }
@@ -172,11 +202,15 @@ impl Data {
     }
 
     pub fn no_such_point(&self, value: &Value) -> Fault {
-        let labels: Vec<String> = (0..self.len().min(1000)).map(|point| self.label(point)).collect();
+        let labels: Vec<String> =
+            (0..self.len().min(1000)).map(|point| self.label(point)).collect();
         match value {
             Value::Name(name) => Fault::unknown("point", name, labels.iter().map(String::as_str)),
             _ => Fault::new(format!("{} is not one of the points", clipped(&self.text(value), 40)))
-                .help(format!("the points are {}", listed((0..self.len()).map(|point| self.name(point))))),
+                .help(format!(
+                    "the points are {}",
+                    listed((0..self.len()).map(|point| self.name(point)))
+                )),
         }
     }
 
@@ -189,7 +223,9 @@ impl Data {
     pub fn disjoint_groups(&self, values: &[Value]) -> Result<Vec<Vec<usize>>> {
         let members = |value: &Value| match value {
             Value::Set(items) => items.clone(),
-            Value::List(items) if self.candidates(value).is_empty() || items.len() == 1 => items.clone(),
+            Value::List(items) if self.candidates(value).is_empty() || items.len() == 1 => {
+                items.clone()
+            }
             Value::Name(_)
                 if self.candidates(value).is_empty()
                     && let Some(points) = self.by_shorthand(value) =>
@@ -200,17 +236,25 @@ impl Data {
         };
         let options: Vec<Vec<(Vec<usize>, Value)>> = values
             .iter()
-            .map(|value| members(value).into_iter().map(|item| (self.candidates(&item), item)).collect())
+            .map(|value| {
+                members(value).into_iter().map(|item| (self.candidates(&item), item)).collect()
+            })
             .collect();
-        let mut groups: Vec<Vec<usize>> = options.iter().map(|items| vec![0; items.len()]).collect();
+        let mut groups: Vec<Vec<usize>> =
+            options.iter().map(|items| vec![0; items.len()]).collect();
         let mut taken = vec![false; self.len()];
-        let slots =
-            options.iter().enumerate().flat_map(|(group, items)| (0..items.len()).map(move |slot| (group, slot)));
+        let slots = options
+            .iter()
+            .enumerate()
+            .flat_map(|(group, items)| (0..items.len()).map(move |slot| (group, slot)));
         // Labels claim their points before coordinates that several points share.
         for (group, slot) in slots.sorted_by_key(|(group, slot)| options[*group][*slot].0.len()) {
             let (candidates, item) = &options[group][slot];
             let Some(point) = candidates.iter().find(|point| !taken[**point]) else {
-                let twice = || Fault::new(format!("{} is listed twice", self.text(item))).help("list each point once");
+                let twice = || {
+                    Fault::new(format!("{} is listed twice", self.text(item)))
+                        .help("list each point once")
+                };
                 return Err(if candidates.is_empty() { self.no_such_point(item) } else { twice() }
                     .item(slot)
                     .item(group));
@@ -255,8 +299,11 @@ impl Data {
         most: usize,
     ) -> String {
         let inside = |items: &[Value]| {
-            let shown = items.iter().take(most).map(|item| self.spelled(item, number, point, name, most));
-            shown.chain((items.len() > most).then(|| format!("… {} in all", items.len()))).join(", ")
+            let shown =
+                items.iter().take(most).map(|item| self.spelled(item, number, point, name, most));
+            shown
+                .chain((items.len() > most).then(|| format!("… {} in all", items.len())))
+                .join(", ")
         };
         match value {
             Value::Number(value) => number(value),
@@ -272,14 +319,21 @@ impl Data {
     }
 
     pub fn column(&self, axis: usize, of: usize) -> String {
-        let default = || if of <= 3 { ["x", "y", "z"][axis].into() } else { crate::words::numbered("x", axis) };
+        let default = || {
+            if of <= 3 { ["x", "y", "z"][axis].into() } else { crate::words::numbered("x", axis) }
+        };
         self.columns.get(axis).cloned().unwrap_or_else(default)
     }
 }
 
 fn quoted(name: &str) -> String {
-    let plain =
-        name.starts_with(char::is_alphabetic) && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
-    let reserved = ["true", "false", "and", "or", "not", "in"].contains(&name.to_lowercase().as_str());
-    if plain && !reserved { name.into() } else { format!("\"{}\"", name.replace('\\', "\\\\").replace('"', "\\\"")) }
+    let plain = name.starts_with(char::is_alphabetic)
+        && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+    let reserved =
+        ["true", "false", "and", "or", "not", "in"].contains(&name.to_lowercase().as_str());
+    if plain && !reserved {
+        name.into()
+    } else {
+        format!("\"{}\"", name.replace('\\', "\\\\").replace('"', "\\\""))
+    }
 }

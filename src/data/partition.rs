@@ -24,11 +24,15 @@ impl Partition {
 
     pub fn read(data: &Data, value: &Value) -> Result<Self> {
         // Inside a partition a list is a cluster, even if it could be read as coordinates.
-        let cluster = |item: Value| if let Value::List(members) = item { Value::Set(members) } else { item };
-        let groups = data.disjoint_groups(&value.items()?.into_iter().map(cluster).collect::<Vec<_>>())?;
+        let cluster =
+            |item: Value| if let Value::List(members) = item { Value::Set(members) } else { item };
+        let groups =
+            data.disjoint_groups(&value.items()?.into_iter().map(cluster).collect::<Vec<_>>())?;
         if groups.iter().map(Vec::len).sum::<usize>() < data.len() {
             let present: std::collections::HashSet<&usize> = groups.iter().flatten().collect();
-            let missing = (0..data.len()).filter(|point| !present.contains(point)).map(|point| data.name(point));
+            let missing = (0..data.len())
+                .filter(|point| !present.contains(point))
+                .map(|point| data.name(point));
             refuse!("the clusters leave out {}", listed(missing); "put every point in one cluster");
         }
         Ok(Self::of_groups(&groups))

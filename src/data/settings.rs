@@ -48,26 +48,29 @@ pub static K: Setting = Setting::new("k", "The number of clusters; for k-NN, of 
     .also(&["n_clusters"])
     .replacing(&["centers", "clusters", "medoids", "memberships"])
     .like("2");
-pub static CENTERS: Setting = Setting::new("centers", "The starting centers, as coordinates or labels")
-    .also(&["centres", "centroids", "means"])
-    .starting()
-    .shaped(Shape::Places)
-    .said("starting centers {}")
-    .like("3 10   or   (2,10) (5,8)   or   A B");
+pub static CENTERS: Setting =
+    Setting::new("centers", "The starting centers, as coordinates or labels")
+        .also(&["centres", "centroids", "means"])
+        .starting()
+        .shaped(Shape::Places)
+        .said("starting centers {}")
+        .like("3 10   or   (2,10) (5,8)   or   A B");
 pub static CLUSTERS: Setting = Setting::new("clusters", "A given or starting partition")
     .also(&["partition"])
     .starting()
     .shaped(Shape::Groups)
     .said("clusters {}")
     .like("{A, B} {C, D}");
-pub static TIES: Setting = Setting::new("ties", "The stated tie rule: the first option, or in K-Means stay put")
-    .of(&[&["first", "lowest"], &["stay", "keep"]])
-    .open()
-    .said("tie rule “{}”");
-pub static MAX_ITERATIONS: Setting = Setting::new("max_iterations", "Stop after this many iterations (default 300)")
-    .also(&["max_iter"])
-    .said("iteration limit {}")
-    .like("300");
+pub static TIES: Setting =
+    Setting::new("ties", "The stated tie rule: the first option, or in K-Means stay put")
+        .of(&[&["first", "lowest"], &["stay", "keep"]])
+        .open()
+        .said("tie rule “{}”");
+pub static MAX_ITERATIONS: Setting =
+    Setting::new("max_iterations", "Stop after this many iterations (default 300)")
+        .also(&["max_iter"])
+        .said("iteration limit {}")
+        .like("300");
 
 impl Setting {
     /// The phrase for a setting that a statement shows in its table.
@@ -145,8 +148,10 @@ impl Setting {
         }
         let word = value.word()?;
         let plain = folded(&word);
-        let bare =
-            ["linkage", "link", "distance"].iter().find_map(|suffix| plain.strip_suffix(suffix)).unwrap_or(&plain);
+        let bare = ["linkage", "link", "distance"]
+            .iter()
+            .find_map(|suffix| plain.strip_suffix(suffix))
+            .unwrap_or(&plain);
         match self.choices.iter().find(|names| names.iter().any(|name| spells(bare, name))) {
             Some(names) => Ok(Value::name(names[0])),
             None => Err(Fault::unknown(self.name, &word, self.words())),
@@ -180,12 +185,17 @@ impl Settings {
     }
 
     /// Reads a setting if it is there, blaming it for any fault.
-    pub fn read<T>(&self, setting: &Setting, read: impl FnOnce(&Value) -> Result<T>) -> Result<Option<T>> {
+    pub fn read<T>(
+        &self,
+        setting: &Setting,
+        read: impl FnOnce(&Value) -> Result<T>,
+    ) -> Result<Option<T>> {
         self.get(setting).map(read).transpose().on(setting.name)
     }
 
     pub fn choice(&self, setting: &Setting) -> &'static str {
-        let given = |word: &&str| matches!(self.get(setting), Some(Value::Name(name)) if name == word);
+        let given =
+            |word: &&str| matches!(self.get(setting), Some(Value::Name(name)) if name == word);
         setting.words().find(given).unwrap_or(setting.choices[0][0])
     }
 

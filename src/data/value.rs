@@ -26,7 +26,11 @@ impl Value {
 
     /// A place in space: a plain number in one dimension.
     pub fn place(mut coordinates: Vec<Number>) -> Self {
-        if coordinates.len() == 1 { Self::Number(coordinates.remove(0)) } else { Self::Coordinates(coordinates) }
+        if coordinates.len() == 1 {
+            Self::Number(coordinates.remove(0))
+        } else {
+            Self::Coordinates(coordinates)
+        }
     }
 
     pub fn numbers(numbers: impl IntoIterator<Item = Number>) -> Self {
@@ -96,7 +100,9 @@ impl Value {
     pub fn truth(&self) -> Result<bool> {
         match self {
             Self::Truth(truth) => Ok(*truth),
-            _ => refuse!("expected true or false, found {}", self.kind(); "compare it with something, as in `x == 3`"),
+            _ => {
+                refuse!("expected true or false, found {}", self.kind(); "compare it with something, as in `x == 3`")
+            }
         }
     }
 
@@ -114,13 +120,19 @@ impl Value {
         match self {
             Self::List(items) | Self::Set(items) => Ok(items.clone()),
             Self::Coordinates(numbers) => Ok(numbers.iter().cloned().map(Self::Number).collect()),
-            _ => refuse!("expected a list, found {}", self.kind(); "put the items in brackets: [a, b]"),
+            _ => {
+                refuse!("expected a list, found {}", self.kind(); "put the items in brackets: [a, b]")
+            }
         }
     }
 
     /// Reads every item, blaming the one that fails.
     pub fn each<T>(&self, mut read: impl FnMut(&Value) -> Result<T>) -> Result<Vec<T>> {
-        self.items()?.iter().enumerate().map(|(index, item)| read(item).map_err(|fault| fault.item(index))).collect()
+        self.items()?
+            .iter()
+            .enumerate()
+            .map(|(index, item)| read(item).map_err(|fault| fault.item(index)))
+            .collect()
     }
 
     /// A number or a list of them.
@@ -135,7 +147,9 @@ impl Value {
         match self {
             Self::Number(number) => vec![number],
             Self::Coordinates(numbers) => numbers.iter().collect(),
-            Self::List(items) | Self::Set(items) => items.iter().flat_map(Self::all_numbers).collect(),
+            Self::List(items) | Self::Set(items) => {
+                items.iter().flat_map(Self::all_numbers).collect()
+            }
             _ => vec![],
         }
     }

@@ -17,13 +17,16 @@ impl Rises {
         let whole = Some(tree.distinct_levels(tree.heights().chain(finals)));
         let whole = whole.filter(|levels| levels.len() as i32 * gap <= room);
         let levels = whole.unwrap_or_else(|| tree.distinct_levels(tree.heights()));
-        let true_places = levels.iter().map(|level| ((level * f64::from(room)).round() as i32).max(gap));
+        let true_places =
+            levels.iter().map(|level| ((level * f64::from(room)).round() as i32).max(gap));
         Self { places: spread(true_places.collect(), gap, room), levels, room }
     }
 
     /// The tree's own caveat, and a warning if some level stands more than `leeway` from its true place.
     pub fn caveat(&self, tree: &Dendrogram, leeway: f64) -> String {
-        let is_off = |(level, place): (&f64, &i32)| (level * f64::from(self.room) - f64::from(*place)).abs() > leeway;
+        let is_off = |(level, place): (&f64, &i32)| {
+            (level * f64::from(self.room) - f64::from(*place)).abs() > leeway
+        };
         let is_bent = tree.has_heights() && self.levels.iter().zip(&self.places).any(is_off);
         let caveats = [tree.caveat(), if is_bent { "not to scale".into() } else { String::new() }];
         caveats.into_iter().filter(|caveat| !caveat.is_empty()).join("; ")

@@ -17,7 +17,8 @@ impl Scale {
     }
 
     pub fn position(&self, value: f64) -> f64 {
-        let share = if self.high == self.low { 0.5 } else { (value - self.low) / (self.high - self.low) };
+        let share =
+            if self.high == self.low { 0.5 } else { (value - self.low) / (self.high - self.low) };
         f64::from(self.first) + share.clamp(-9.0, 9.0) * f64::from(self.last - self.first)
     }
 
@@ -63,34 +64,47 @@ impl Grain {
     /// One grain for each axis, such that a unit is equally long on all of them.
     pub fn fitting<const AXES: usize>(demands: [&Demand; AXES]) -> [Self; AXES] {
         let per_row = |demand: &Demand| {
-            (demand.extent.1 - demand.extent.0) * f64::from(demand.cells_per_row) / f64::from(demand.room.max(1))
+            (demand.extent.1 - demand.extent.0) * f64::from(demand.cells_per_row)
+                / f64::from(demand.room.max(1))
         };
         let roughly = demands.map(per_row).into_iter().fold(f64::MIN_POSITIVE, f64::max);
         let on_each_axis = |grain: Self| demands.map(|demand| (grain.along(demand), demand));
         let fits = |grain: &Self| on_each_axis(*grain).iter().all(|(own, demand)| own.fits(demand));
         let has_ticks = |grain: &Self| {
-            let is_long = |(own, demand): &(Self, &Demand)| own.cells_over(demand.extent) >= f64::from(2 * own.cells);
+            let is_long = |(own, demand): &(Self, &Demand)| {
+                own.cells_over(demand.extent) >= f64::from(2 * own.cells)
+            };
             grain.cells == 1 || on_each_axis(*grain).iter().any(is_long)
         };
         let is_exact = |grain: &Self| {
-            on_each_axis(*grain).iter().all(|(own, demand)| demand.exact.iter().all(|value| own.holds(*value)))
+            on_each_axis(*grain)
+                .iter()
+                .all(|(own, demand)| demand.exact.iter().all(|value| own.holds(*value)))
         };
         let candidates: Vec<Self> = Self::near(roughly).filter(fits).filter(has_ticks).collect();
-        let finest = Self::finest(candidates.iter().copied()).unwrap_or(Self { step: roughly, cells: 1 });
+        let finest =
+            Self::finest(candidates.iter().copied()).unwrap_or(Self { step: roughly, cells: 1 });
         let exact = Self::finest(candidates.into_iter().filter(is_exact));
-        let chosen = exact.filter(|exact| exact.per_cell() < MOST_SHRINKING * finest.per_cell()).unwrap_or(finest);
+        let chosen = exact
+            .filter(|exact| exact.per_cell() < MOST_SHRINKING * finest.per_cell())
+            .unwrap_or(finest);
         demands.map(|demand| chosen.along(demand))
     }
 
     fn near(per_cell: f64) -> impl Iterator<Item = Self> {
         let power = per_cell.log10().floor() as i32;
         let steps = round_values(power - 1).take(12);
-        itertools::iproduct!(1..=MOST_CELLS_IN_A_STEP, steps).map(|(cells, step)| Self { step, cells })
+        itertools::iproduct!(1..=MOST_CELLS_IN_A_STEP, steps)
+            .map(|(cells, step)| Self { step, cells })
     }
 
     /// Of equally fine ones, the first.
     fn finest(grains: impl Iterator<Item = Self>) -> Option<Self> {
-        grains.reduce(|best, other| if other.per_cell() < best.per_cell() * (1.0 - NOISE) { other } else { best })
+        grains.reduce(
+            |best, other| {
+                if other.per_cell() < best.per_cell() * (1.0 - NOISE) { other } else { best }
+            },
+        )
     }
 
     fn along(self, demand: &Demand) -> Self {
@@ -135,7 +149,8 @@ impl Grain {
     /// Round values on exact cells, at least `gap` cells apart.
     pub fn ticks(self, scale: Scale, gap: i32) -> Vec<(f64, String)> {
         let is_wide_enough = |times: &f64| {
-            times * f64::from(self.cells) >= f64::from(gap) && times * self.step >= least_step((scale.low, scale.high))
+            times * f64::from(self.cells) >= f64::from(gap)
+                && times * self.step >= least_step((scale.low, scale.high))
         };
         let times = round_values(0).take(30).find(is_wide_enough).unwrap_or(1.0);
         multiples(times * self.step, (scale.low, scale.high))
@@ -154,14 +169,17 @@ fn least_step((low, high): (f64, f64)) -> f64 {
 
 fn multiples(step: f64, (low, high): (f64, f64)) -> Vec<(f64, String)> {
     const MOST_TICKS: i32 = 200;
-    let values = (0..MOST_TICKS).map(|index| ((low / step - NOISE).ceil() + f64::from(index)) * step);
+    let values =
+        (0..MOST_TICKS).map(|index| ((low / step - NOISE).ceil() + f64::from(index)) * step);
     let inside = values.take_while(|value| *value <= high + step * NOISE);
     inside.map(|value| (value, Number::approximate(value).decimal())).collect()
 }
 
 /// At most about `most` round values in a range, for a painter that has no cells to keep to.
 pub fn ticks(extent: (f64, f64), most: i32) -> Vec<(f64, String)> {
-    let rough = ((extent.1 - extent.0) / f64::from(most.max(1))).max(least_step(extent)).max(f64::MIN_POSITIVE);
+    let rough = ((extent.1 - extent.0) / f64::from(most.max(1)))
+        .max(least_step(extent))
+        .max(f64::MIN_POSITIVE);
     let step = round_values(rough.log10().floor() as i32).take(4).find(|step| *step >= rough);
     step.map(|step| multiples(step, extent)).unwrap_or_default()
 }
@@ -201,11 +219,21 @@ mod tests {
                 let scale = grain.scale(demand.extent, 0, demand.room);
                 let (low, high) = demand.extent;
                 let backward = grain.scale(demand.extent, demand.room, 0);
-                let cells = [scale.cell(low), scale.cell(high), backward.cell(low), backward.cell(high)];
+                let cells =
+                    [scale.cell(low), scale.cell(high), backward.cell(low), backward.cell(high)];
                 assert!(cells.iter().all(|cell| (0..=demand.room).contains(cell)), "{cells:?}");
-                let places = grain.ticks(scale, 2).iter().map(|(value, _)| scale.position(*value)).collect_vec();
-                assert!(places.iter().all(|place| (place - place.round()).abs() < 1e-6), "{places:?}");
-                assert!(places.iter().tuple_windows().map(|(a, b)| (b - a).round() as i32).all_equal());
+                let places = grain
+                    .ticks(scale, 2)
+                    .iter()
+                    .map(|(value, _)| scale.position(*value))
+                    .collect_vec();
+                assert!(
+                    places.iter().all(|place| (place - place.round()).abs() < 1e-6),
+                    "{places:?}"
+                );
+                assert!(
+                    places.iter().tuple_windows().map(|(a, b)| (b - a).round() as i32).all_equal()
+                );
             }
         }
     }
@@ -214,7 +242,8 @@ mod tests {
     fn whole_numbers_get_rows_of_their_own_where_there_are_enough() {
         for room in 8..40 {
             let exact = vec![2.0, 4.0, 5.0, 9.0, 10.0];
-            let [grain] = Grain::fitting([&Demand { extent: (2.0, 10.0), room, exact, cells_per_row: 1 }]);
+            let [grain] =
+                Grain::fitting([&Demand { extent: (2.0, 10.0), room, exact, cells_per_row: 1 }]);
             assert!(grain.holds(5.0), "{room} rows");
         }
     }

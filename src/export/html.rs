@@ -14,7 +14,9 @@ pub fn html_opening(edition: &str) -> String {
 }
 
 pub fn html(blocks: &[Block], edition: &str) -> String {
-    let title = blocks.iter().find_map(|block| if let Block::Heading(_, title) = block { Some(title) } else { None });
+    let title = blocks
+        .iter()
+        .find_map(|block| if let Block::Heading(_, title) = block { Some(title) } else { None });
     let page = html! {
         (PreEscaped(html_opening(edition)))
         html lang="en" {
@@ -82,7 +84,8 @@ fn table(table: &Table) -> Markup {
 fn lesson(source: &str) -> Markup {
     let events = Parser::new_ext(source, Options::ENABLE_TABLES).filter_map(|event| match event {
         Event::Html(text) | Event::InlineHtml(text) => Some(Event::Text(text)),
-        Event::Start(Tag::Link { .. } | Tag::Image { .. }) | Event::End(TagEnd::Link | TagEnd::Image) => None,
+        Event::Start(Tag::Link { .. } | Tag::Image { .. })
+        | Event::End(TagEnd::Link | TagEnd::Image) => None,
         Event::Start(Tag::Heading { .. }) => Some(Event::Html("<h4>".into())),
         Event::End(TagEnd::Heading(_)) => Some(Event::Html("</h4>".into())),
         other => Some(other),

@@ -10,7 +10,8 @@ use serde_json::{Value as Json, json};
 
 pub fn number(number: &Number) -> Json {
     // JSON readers cannot hold a number past the range of a float.
-    let float = || if number.float().is_finite() { number.float().into() } else { number.text().into() };
+    let float =
+        || if number.float().is_finite() { number.float().into() } else { number.text().into() };
     number.as_whole().map_or_else(float, Json::from)
 }
 
@@ -21,7 +22,9 @@ pub fn value(data: &Data, own: &Value) -> Json {
         Value::Name(name) => name.as_str().into(),
         Value::Point(point) => data.label(*point).into(),
         Value::Coordinates(numbers) => numbers.iter().map(number).collect(),
-        Value::List(items) | Value::Set(items) => items.iter().map(|item| value(data, item)).collect(),
+        Value::List(items) | Value::Set(items) => {
+            items.iter().map(|item| value(data, item)).collect()
+        }
     }
 }
 
@@ -41,7 +44,10 @@ pub fn answer(data: &Data, query: &str, answer: &Answer) -> Json {
 pub fn steps(story: &Story) -> Json {
     let data = &story.space.data;
     let table = |table: &Table| {
-        let rows = table.rows.iter().map(|row| row.iter().map(|cell| cell.text.as_str()).collect::<Json>());
+        let rows = table
+            .rows
+            .iter()
+            .map(|row| row.iter().map(|cell| cell.text.as_str()).collect::<Json>());
         json!({ "title": table.title, "header": table.header, "rows": rows.collect::<Json>(), "omitted": table.omitted })
     };
     let step = |step: usize| {

@@ -18,7 +18,8 @@ use std::io;
 use std::sync::Arc;
 
 /// How every bank starts, by which it is told from one that Moodle itself wrote.
-pub const MOODLE_OPENING: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<!-- Written by cluster-tutor -->";
+pub const MOODLE_OPENING: &str =
+    "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<!-- Written by cluster-tutor -->";
 
 /// A third of the marks, as Moodle's list of weights has it.
 const PENALTY: &str = "-33.33333";
@@ -29,8 +30,12 @@ type Xml = Writer<Vec<u8>>;
 pub fn moodle(sets: &[Arc<ProblemSet>], uses_plugin: bool) -> Result<String> {
     let mut banks = vec![];
     for set in sets {
-        let questions =
-            set.problems.iter().map(Posed::all).flatten_ok().map(|posed| Entry::new(&posed?.checked()?, uses_plugin));
+        let questions = set
+            .problems
+            .iter()
+            .map(Posed::all)
+            .flatten_ok()
+            .map(|posed| Entry::new(&posed?.checked()?, uses_plugin));
         banks.push((&set.title, questions.collect::<Result<Vec<_>>>()?));
     }
     let mut xml = Writer::new_with_indent(vec![], ' ', 2);
@@ -70,8 +75,10 @@ impl Entry {
     fn new(posed: &Posed, uses_plugin: bool) -> Result<Self> {
         let question = posed.question();
         // The plugin cannot accept two sets of options.
-        let is_combined = question.kind == Kind::Msq && (!uses_plugin || posed.accepted_keys().count() > 1);
-        let mut settings = vec![("defaultgrade", question.marks.to_string()), ("penalty", "0".into())];
+        let is_combined =
+            question.kind == Kind::Msq && (!uses_plugin || posed.accepted_keys().count() > 1);
+        let mut settings =
+            vec![("defaultgrade", question.marks.to_string()), ("penalty", "0".into())];
         let choosing = [
             ("shuffleanswers", "false"),
             ("answernumbering", if is_combined { "none" } else { "ABCD" }),
@@ -84,19 +91,32 @@ impl Entry {
             Kind::Mcq => ("multichoice", each_option(posed), 3),
         };
         settings.extend(choosing[..chosen].iter().map(|(name, value)| (*name, value.to_string())));
-        let text = data(posed)?.into_iter().chain([asking(posed)]).chain(is_combined.then(|| options(posed))).collect();
+        let text = data(posed)?
+            .into_iter()
+            .chain([asking(posed)])
+            .chain(is_combined.then(|| options(posed)))
+            .collect();
         let name = format!("{} ({})", posed.problem.id, question.id).replace(['<', '>'], "");
-        Ok(Self { kind, name, text, solution: answer(posed, &mut Default::default()), settings, answers })
+        Ok(Self {
+            kind,
+            name,
+            text,
+            solution: answer(posed, &mut Default::default()),
+            settings,
+            answers,
+        })
     }
 
     fn write(&self, xml: &mut Xml) -> io::Result<()> {
-        xml.create_element("question").with_attribute(("type", self.kind)).write_inner_content(|xml| {
-            titled(xml, "name", &self.name)?;
-            formatted(xml, "questiontext", &self.text)?;
-            formatted(xml, "generalfeedback", &self.solution)?;
-            self.settings.iter().try_for_each(|(name, value)| plain(xml, name, value))?;
-            self.answers.iter().try_for_each(|answer| answer.write(xml))
-        })?;
+        xml.create_element("question").with_attribute(("type", self.kind)).write_inner_content(
+            |xml| {
+                titled(xml, "name", &self.name)?;
+                formatted(xml, "questiontext", &self.text)?;
+                formatted(xml, "generalfeedback", &self.solution)?;
+                self.settings.iter().try_for_each(|(name, value)| plain(xml, name, value))?;
+                self.answers.iter().try_for_each(|answer| answer.write(xml))
+            },
+        )?;
         Ok(())
     }
 }
@@ -104,7 +124,9 @@ impl Entry {
 impl Answer {
     fn write(&self, xml: &mut Xml) -> io::Result<()> {
         let format = if self.tolerance.is_some() { "moodle_auto_format" } else { "html" };
-        let element = xml.create_element("answer").with_attributes([("fraction", self.fraction), ("format", format)]);
+        let element = xml
+            .create_element("answer")
+            .with_attributes([("fraction", self.fraction), ("format", format)]);
         element.write_inner_content(|xml| {
             match (&self.text, &self.tolerance) {
                 (Block::Text(number), Some(tolerance)) => {
@@ -122,12 +144,15 @@ fn each_option(posed: &Posed) -> Vec<Answer> {
     let answer = |option: usize| {
         let grade = posed.grade(&Response::Options(vec![option]));
         let (fraction, remarks) = match (posed.question().kind, &posed.key) {
-            (Kind::Msq, Response::Options(right)) => (if right.contains(&option) { "100" } else { "0" }, vec![]),
+            (Kind::Msq, Response::Options(right)) => {
+                (if right.contains(&option) { "100" } else { "0" }, vec![])
+            }
             _ => (if grade.is_right { "100" } else { PENALTY }, grade.remarks),
         };
-        let text = posed
-            .option_figure(option)
-            .map_or(Block::Text(posed.option_text(option)), |figure| Block::Exhibit(vec![], Some(figure)));
+        let text =
+            posed.option_figure(option).map_or(Block::Text(posed.option_text(option)), |figure| {
+                Block::Exhibit(vec![], Some(figure))
+            });
         Answer {
             fraction,
             text,
@@ -143,7 +168,12 @@ fn combinations(posed: &Posed) -> Vec<Answer> {
         let response = Response::Options(options);
         let grade = posed.grade(&response);
         let fraction = if grade.is_right { "100" } else { "0" };
-        Answer { fraction, text: Block::Text(response.text()), tolerance: None, feedback: grade.remarks.join(" ") }
+        Answer {
+            fraction,
+            text: Block::Text(response.text()),
+            tolerance: None,
+            feedback: grade.remarks.join(" "),
+        }
     };
     (0..posed.values.len()).powerset().skip(1).map(answer).collect()
 }
@@ -151,12 +181,20 @@ fn combinations(posed: &Posed) -> Vec<Answer> {
 /// Moodle takes the first range that holds the response, so the right ones lead.
 fn ranges(posed: &Posed) -> Vec<Answer> {
     let range = |key: &Response| {
-        if let Response::Number(key) = key { Some(accepted_range(key, posed.question().decimals)) } else { None }
+        if let Response::Number(key) = key {
+            Some(accepted_range(key, posed.question().decimals))
+        } else {
+            None
+        }
     };
     let ties = posed.accepted_keys().skip(1).filter_map(range);
     let right = posed.range().into_iter().chain(ties).map(|range| ("100", range, String::new()));
     let wrong = posed.wrong_keys(|_| true).into_iter().filter_map(|(rule, key)| {
-        Some(("0", range(&key)?, format!("This is what you get if you {}. {}", rule.deed, rule.ours)))
+        Some((
+            "0",
+            range(&key)?,
+            format!("This is what you get if you {}. {}", rule.deed, rule.ours),
+        ))
     });
     let answer = |(fraction, [low, high], feedback): (_, [Number; 2], _)| {
         let half = |sum: Number| trimmed((sum / Number::whole(2)).fixed(12));
@@ -167,7 +205,11 @@ fn ranges(posed: &Posed) -> Vec<Answer> {
             feedback,
         }
     };
-    right.chain(wrong).unique_by(|(_, range, _)| range.clone().map(|end| end.text())).map(answer).collect()
+    right
+        .chain(wrong)
+        .unique_by(|(_, range, _)| range.clone().map(|end| end.text()))
+        .map(answer)
+        .collect()
 }
 
 fn plain(xml: &mut Xml, name: &str, text: &str) -> io::Result<()> {

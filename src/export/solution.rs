@@ -12,7 +12,8 @@ pub(super) fn written_steps(story: &Story, last: usize) -> Vec<usize> {
         return (0..=last).collect();
     }
     let opening = std::iter::successors(Some(0), |step| timeline.next(*step, Pace::Lesson));
-    let opening = opening.take_while(|step| *step < last && timeline.place(*step).round <= 1).take(12);
+    let opening =
+        opening.take_while(|step| *step < last && timeline.place(*step).round <= 1).take(12);
     opening.chain([last]).collect()
 }
 
@@ -26,7 +27,9 @@ pub fn solution(story: &Story, last: usize) -> Vec<Block> {
         let mut part = vec![Block::Heading(4, heading)];
         while let Some(step) = phase.next() {
             if step > std::mem::replace(&mut next, step + 1) {
-                part.push(Block::Text("(Steps of the same kinds are left out here. `step` shows them all.)".into()));
+                part.push(Block::Text(
+                    "(Steps of the same kinds are left out here. `step` shows them all.)".into(),
+                ));
             }
             let scene = story.scene(step);
             part.extend(Block::paragraph(&scene.sentence).filter(|_| scene.sentence != sentence));
@@ -34,10 +37,13 @@ pub fn solution(story: &Story, last: usize) -> Vec<Block> {
             part.extend((!scene.working.is_empty()).then_some(Block::Working(scene.working)));
             if phase.peek().is_none() {
                 let round = timeline.place(step).round;
-                let ends_round = step == last || (round != END && timeline.place(step + 1).round != round);
+                let ends_round =
+                    step == last || (round != END && timeline.place(step + 1).round != round);
                 let is_tree = matches!(scene.figure, Some(crate::trace::Figure::Dendrogram(_)));
                 let figure = scene.figure.filter(|_| step == last || (ends_round && !is_tree));
-                let texts = |table: &Table| table.rows.iter().flatten().map(|cell| cell.text.clone()).collect_vec();
+                let texts = |table: &Table| {
+                    table.rows.iter().flatten().map(|cell| cell.text.clone()).collect_vec()
+                };
                 let following = (step < last && timeline.phase(step + 1).steps == 1)
                     .then(|| story.scene(step + 1).tables.pop())
                     .flatten();
@@ -49,7 +55,9 @@ pub fn solution(story: &Story, last: usize) -> Vec<Block> {
                     .filter(|table| following.is_none_or(|next| texts(&next) != texts(table)));
                 // This table stands for the whole phase, so the last step's marks would mislead.
                 let cells = table.iter_mut().flat_map(|table| table.rows.iter_mut().flatten());
-                cells.filter(|_| timeline.phase(step).steps > 1).for_each(|cell| cell.mark = Mark::Plain);
+                cells
+                    .filter(|_| timeline.phase(step).steps > 1)
+                    .for_each(|cell| cell.mark = Mark::Plain);
                 part.push(Block::Exhibit(table.into_iter().collect(), figure));
             }
             blocks.push(Block::Together(std::mem::take(&mut part)));

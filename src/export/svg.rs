@@ -72,7 +72,11 @@ fn dot(place: Place, dot: &Dot) -> Markup {
 fn number_line(plot: &Plot) -> (Place, Markup) {
     let scale = Scale::new(plot.extent(0), 20, 400);
     let x = |place: &[f64]| scale.cell(place[0]);
-    let named = plot.dots.iter().filter(|_| plot.dots.len() <= NAMED_LIMIT).map(|dot| (dot.at[0], dot.label.clone()));
+    let named = plot
+        .dots
+        .iter()
+        .filter(|_| plot.dots.len() <= NAMED_LIMIT)
+        .map(|dot| (dot.at[0], dot.label.clone()));
     let mut labels = named.sorted_by(|a, b| a.0.total_cmp(&b.0)).collect_vec();
     if labels.is_empty() {
         labels = ticks(plot.extent(0), 8);
@@ -128,12 +132,15 @@ fn scatter(plot: &Plot) -> (Place, Markup) {
     let has_names = plot.axes != ["x", "y"];
     let (x, y) = (Scale::new(across, 48, 48 + width), Scale::new(up, 16 + height, 16));
     let at = |place: &[f64]| (x.cell(place[0]), y.cell(place[1]));
-    let samples =
-        itertools::iproduct!((x.first - 12..x.last + 12).step_by(GRAIN), (y.last - 12..y.first + 12).step_by(GRAIN));
+    let samples = itertools::iproduct!(
+        (x.first - 12..x.last + 12).step_by(GRAIN),
+        (y.last - 12..y.first + 12).step_by(GRAIN)
+    );
     let border = plot.regions.as_ref().filter(|_| plot.axes.len() == 2).map(|regions| {
         let owner = |column: i32, row: i32| regions.at([x.value(column), y.value(row)]);
         let differs = |(column, row): &Place| {
-            [owner(column + GRAIN as i32, *row), owner(*column, row + GRAIN as i32)] != [owner(*column, *row); 2]
+            [owner(column + GRAIN as i32, *row), owner(*column, row + GRAIN as i32)]
+                != [owner(*column, *row); 2]
         };
         samples.filter(differs).map(|(column, row)| format!("M{column} {row}h1")).join("")
     });
@@ -159,7 +166,13 @@ fn scatter(plot: &Plot) -> (Place, Markup) {
             (text((4, height + 64), &format!("↑ {}", plot.axes[1]), INK, "start"))
         }
     };
-    ((width + if plot.legend.is_empty() { 90 } else { 160 }, height + if has_names { 72 } else { 48 }), body)
+    (
+        (
+            width + if plot.legend.is_empty() { 90 } else { 160 },
+            height + if has_names { 72 } else { 48 },
+        ),
+        body,
+    )
 }
 
 /// Tall enough for a label at each height.
@@ -169,16 +182,22 @@ fn tree_height(tree: &Dendrogram) -> i32 {
 }
 
 fn dendrogram(tree: &Dendrogram, rises: &Rises) -> (Place, Markup) {
-    let widest = tree.leaves.iter().map(|leaf| leaf.label.chars().count() as i32).max().unwrap_or(1);
+    let widest =
+        tree.leaves.iter().map(|leaf| leaf.label.chars().count() as i32).max().unwrap_or(1);
     let (slot, has_axis) = ((7 * widest + 8).clamp(26, 90), tree.has_heights());
     let (left, room) = (if has_axis { 60 } else { 0 }, tree_height(tree));
-    let (width, foot, positions) = (left + slot * tree.leaves.len() as i32, room + 10, tree.positions());
+    let (width, foot, positions) =
+        (left + slot * tree.leaves.len() as i32, room + 10, tree.positions());
     let rise = |height: f64| rises.of(tree.level(height));
     let at = |node: usize| {
         let rise = if node < tree.leaves.len() { 0 } else { rise(tree.height(node)) };
         (left + ((positions[node] + 0.5) * f64::from(slot)) as i32, foot - rise)
     };
-    let heights = tree.branches.iter().filter(|_| has_axis).map(|branch| (rise(branch.height), &branch.label));
+    let heights = tree
+        .branches
+        .iter()
+        .filter(|_| has_axis)
+        .map(|branch| (rise(branch.height), &branch.label));
     let heights = heights.sorted().dedup_by(|a, b| a.0 == b.0).collect_vec();
     // Labels need more room than lines do, so a short stroke leads from each to its height.
     let label_rises = spread(heights.iter().map(|(rise, _)| *rise).collect(), LINE_HEIGHT, room);
@@ -203,9 +222,14 @@ fn dendrogram(tree: &Dendrogram, rises: &Rises) -> (Place, Markup) {
 
 fn curve(curve: &Curve) -> (Place, Markup) {
     let values = || curve.points.iter().map(|(_, value)| *value);
-    let y = Scale::new((values().fold(0.0, f64::min), values().fold(f64::MIN_POSITIVE, f64::max)), 140, 30);
+    let y = Scale::new(
+        (values().fold(0.0, f64::min), values().fold(f64::MIN_POSITIVE, f64::max)),
+        140,
+        30,
+    );
     let x = Scale::new((curve.span.0 as f64, curve.span.1 as f64), 60, 270);
-    let places = curve.points.iter().map(|(at, value)| (x.cell(*at as f64), y.cell(*value))).collect_vec();
+    let places =
+        curve.points.iter().map(|(at, value)| (x.cell(*at as f64), y.cell(*value))).collect_vec();
     let body = html! {
         (text((165, 6), &curve.title, INK, "middle"))
         (frame(x, y, true))

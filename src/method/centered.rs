@@ -17,8 +17,11 @@ pub const CLUSTER_LIMIT: usize = 1000;
 /// A larger cluster shows its center without the sum.
 pub const MEMBERS_WORKED: usize = 200;
 
-pub static STOP_AFTER_ONE: Rule =
-    Rule::mistake("stop-after-one", "stop after the first iteration", "Keep going until an iteration moves no center.");
+pub static STOP_AFTER_ONE: Rule = Rule::mistake(
+    "stop-after-one",
+    "stop after the first iteration",
+    "Keep going until an iteration moves no center.",
+);
 pub static RUN_PAST_ASKED: Rule = Rule::mistake(
     "run-past-asked",
     "run on to the end",
@@ -37,7 +40,12 @@ pub trait Centered {
     fn clustering(&self, round: usize) -> Clustering;
 
     fn centers(&self, round: usize) -> Vec<Vec<Number>> {
-        self.clustering(round).partition.groups().iter().map(|members| self.space().mean(members)).collect()
+        self.clustering(round)
+            .partition
+            .groups()
+            .iter()
+            .map(|members| self.space().mean(members))
+            .collect()
     }
 
     /// Each center as a query gives it.
@@ -131,8 +139,9 @@ pub fn given_centers(space: &Space, settings: &Settings) -> Result<Option<Vec<Ve
         Ok(place)
     };
     let copied = |(index, place)| space.hand.copied(center_address(0, index), place);
-    let centers: Option<Vec<_>> =
-        settings.read(&CENTERS, |value| Ok(value.each(center)?.into_iter().enumerate().map(copied).collect()))?;
+    let centers: Option<Vec<_>> = settings.read(&CENTERS, |value| {
+        Ok(value.each(center)?.into_iter().enumerate().map(copied).collect())
+    })?;
     centers.iter().try_for_each(|centers| check_count(centers.len(), settings)).on("centers")?;
     Ok(centers)
 }
@@ -143,9 +152,11 @@ pub fn check_count(count: usize, settings: &Settings) -> Result<()> {
         refuse!("the start has {count} clusters"; "give from 1 to {CLUSTER_LIMIT}");
     }
     match settings.read(&K, Value::whole)? {
-        Some(k) if k != count as i64 => Err(Fault::new(format!("k is {k}, but the start has {count} clusters"))
-            .help("make them agree, or remove `k`")
-            .on("k")),
+        Some(k) if k != count as i64 => {
+            Err(Fault::new(format!("k is {k}, but the start has {count} clusters"))
+                .help("make them agree, or remove `k`")
+                .on("k"))
+        }
         _ => Ok(()),
     }
 }
@@ -181,7 +192,12 @@ pub const FUNCTIONS: &[Function] = &[
     Function::new("iterations()", "How many iterations the run takes", "iterations()", iterations)
         .worked(|call, _| iteration_lines(call).map(Working::of))
         .with_rules(const { &[&ITERATION_COUNT] }),
-    Function::new("moved(after=t)", "The points that changed cluster in iteration t", "moved(after=2)", moved),
+    Function::new(
+        "moved(after=t)",
+        "The points that changed cluster in iteration t",
+        "moved(after=2)",
+        moved,
+    ),
 ];
 
 fn family<'a>(call: &'a Call) -> Result<&'a dyn Centered> {
@@ -204,23 +220,30 @@ fn center(call: &Call) -> Result<Reading> {
 
 fn work_center(call: &Call, at: Address) -> Result<Working> {
     let (run, round) = (family(call)?, round_asked(call)?);
-    let centers = (0..run.center_values(round).len()).filter(|center| [*center, LAST].contains(&at.place.step));
+    let centers = (0..run.center_values(round).len())
+        .filter(|center| [*center, LAST].contains(&at.place.step));
     Ok(Working::of(centers.take(3).flat_map(|center| run.center_lines(center, round))))
 }
 
 fn work_distance(call: &Call, at: Address) -> Result<Working> {
-    Ok(Working::of([family(call)?.worked_distance(call.point(0)?, at.subject as usize, call.after()?).line()]))
+    Ok(Working::of([family(call)?
+        .worked_distance(call.point(0)?, at.subject as usize, call.after()?)
+        .line()]))
 }
 
 fn distance_to(call: &Call) -> Result<Reading> {
     let (run, round) = (family(call)?, call.after()?);
-    let (distance, at) =
-        run.distance_to(call.point(0)?, call.index(1, run.center_values(round).len(), "center")?, round);
+    let (distance, at) = run.distance_to(
+        call.point(0)?,
+        call.index(1, run.center_values(round).len(), "center")?,
+        round,
+    );
     Ok(Reading { horizon: round, ..Reading::blank(distance, at) })
 }
 
 fn iterations(call: &Call) -> Result<Reading> {
-    let count = family(call)?.iterations().saturating_sub(call.space().hand.uses(&ITERATION_COUNT).into());
+    let count =
+        family(call)?.iterations().saturating_sub(call.space().hand.uses(&ITERATION_COUNT).into());
     Ok(Reading::new(Value::count(count), Address::new(END, STOP, LAST)))
 }
 
@@ -228,7 +251,10 @@ fn iterations(call: &Call) -> Result<Reading> {
 fn iteration_lines(call: &Call) -> Result<Vec<String>> {
     let run = family(call)?;
     let line = |round: usize| {
-        format!("after iteration {round}: {}", call.data().brief(&run.clustering(round).partition.value()))
+        format!(
+            "after iteration {round}: {}",
+            call.data().brief(&run.clustering(round).partition.value())
+        )
     };
     let last = run.iterations();
     Ok((last.saturating_sub(3).max(1)..=last).map(line).collect())
@@ -238,9 +264,11 @@ fn moved(call: &Call) -> Result<Reading> {
     let (run, asked) = (family(call)?, call.after()?);
     let round = asked.min(run.iterations());
     let (before, after) = (run.clustering(round.saturating_sub(1)), run.clustering(round));
-    let moved: Vec<usize> =
-        (0..call.space().len()).filter(|point| before.partition.of[*point] != after.partition.of[*point]).collect();
+    let moved: Vec<usize> = (0..call.space().len())
+        .filter(|point| before.partition.of[*point] != after.partition.of[*point])
+        .collect();
     let history = [(round.saturating_sub(1), crate::trace::fingerprint(&before.partition))];
-    let reading = Reading::new(Value::group(&moved), cluster_address(asked, LAST)).reading_rounds(history);
+    let reading =
+        Reading::new(Value::group(&moved), cluster_address(asked, LAST)).reading_rounds(history);
     Ok(Reading { ties: [before.ties, after.ties].concat(), ..reading })
 }

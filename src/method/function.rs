@@ -141,8 +141,12 @@ impl Function {
     }
 
     pub fn check_count(&self, given: usize) -> Result<()> {
-        let positional = || self.parameters().filter(|parameter| !parameter.contains('=') && *parameter != "cut");
-        if given > positional().count() || given < positional().filter(|parameter| !parameter.ends_with('?')).count() {
+        let positional = || {
+            self.parameters().filter(|parameter| !parameter.contains('=') && *parameter != "cut")
+        };
+        if given > positional().count()
+            || given < positional().filter(|parameter| !parameter.ends_with('?')).count()
+        {
             refuse!("{} does not take {}", self.name(), crate::words::counted(given, "argument"); "write it like {}", self.example);
         }
         Ok(())

@@ -76,9 +76,12 @@ pub struct Method {
 
 impl Method {
     pub fn named(name: &str) -> Result<&'static Self> {
-        let answers =
-            |method: &&&Self| std::iter::once(&method.name).chain(method.synonyms).any(|own| spells(name, own));
-        let unknown = || Fault::unknown("method", name, METHODS.iter().map(|method| method.name)).on("method");
+        let answers = |method: &&&Self| {
+            std::iter::once(&method.name).chain(method.synonyms).any(|own| spells(name, own))
+        };
+        let unknown = || {
+            Fault::unknown("method", name, METHODS.iter().map(|method| method.name)).on("method")
+        };
         METHODS.iter().find(answers).copied().ok_or_else(unknown)
     }
 
@@ -125,7 +128,11 @@ pub static COMMON_FUNCTIONS: [&[Function]; 6] = [
 
 pub fn all_settings() -> impl Iterator<Item = &'static Setting> {
     static ALL: LazyLock<Vec<&Setting>> = LazyLock::new(|| {
-        METHODS.iter().flat_map(|method| method.all_settings()).unique_by(|setting| setting.name).collect()
+        METHODS
+            .iter()
+            .flat_map(|method| method.all_settings())
+            .unique_by(|setting| setting.name)
+            .collect()
     });
     ALL.iter().copied()
 }
@@ -139,6 +146,7 @@ pub fn all_rules() -> impl Iterator<Item = &'static Rule> {
     let of_method = |method: &&'static Method| {
         method.rules.iter().chain(method.all_functions().flat_map(|function| function.rules))
     };
-    let particular = metric::mistakes::RULES.iter().chain(METHODS.iter().flat_map(of_method)).copied();
+    let particular =
+        metric::mistakes::RULES.iter().chain(METHODS.iter().flat_map(of_method)).copied();
     [&MISCOPIED_NUMBER, &NEIGHBORING_VALUE].into_iter().chain(particular).unique_by(|rule| rule.id)
 }

@@ -56,7 +56,8 @@ impl Draft {
 
     /// Sets data whose items are named A, B, C and so on.
     pub fn lettered<T: Into<Value>>(self, key: &'static str, items: Vec<T>) -> Self {
-        let labels: Vec<Value> = (0..items.len()).map(|index| Value::Name(letter(index).into())).collect();
+        let labels: Vec<Value> =
+            (0..items.len()).map(|index| Value::Name(letter(index).into())).collect();
         self.with(key, items).with("labels", labels)
     }
 
@@ -102,7 +103,8 @@ impl Maker {
 
     /// Different whole numbers below `limit`, rising.
     pub fn line(&mut self, count: usize, limit: usize) -> Vec<i64> {
-        let mut values: Vec<i64> = self.dice.distinct(count, limit).into_iter().map(|value| value as i64).collect();
+        let mut values: Vec<i64> =
+            self.dice.distinct(count, limit).into_iter().map(|value| value as i64).collect();
         values.sort_unstable();
         values
     }
@@ -123,13 +125,17 @@ impl Maker {
     /// A lower triangle with its diagonal. No two distances are equal.
     pub fn matrix(&mut self, count: usize) -> Vec<Vec<i64>> {
         let cells = count * (count - 1) / 2;
-        let mut pool = self.dice.distinct(cells, 2 * cells + 4).into_iter().map(|value| value as i64 + 1);
+        let mut pool =
+            self.dice.distinct(cells, 2 * cells + 4).into_iter().map(|value| value as i64 + 1);
         (0..count).map(|row| pool.by_ref().take(row).chain([0]).collect()).collect()
     }
 
     /// Some of the items, in their order.
     pub fn some_of<T: Clone>(&mut self, count: usize, items: &[T]) -> Vec<T> {
-        self.line(count, items.len()).into_iter().map(|index| items[index as usize].clone()).collect()
+        self.line(count, items.len())
+            .into_iter()
+            .map(|index| items[index as usize].clone())
+            .collect()
     }
 
     /// Some of the names A, B, C that `count` lettered items have.
@@ -141,7 +147,8 @@ impl Maker {
     pub fn groups(&mut self, sizes: &[usize]) -> Vec<Vec<i64>> {
         let mut start = self.dice.between(0, 4);
         let mut group = |size: &usize| {
-            let members: Vec<i64> = self.line(*size, size + 4).into_iter().map(|offset| start + offset).collect();
+            let members: Vec<i64> =
+                self.line(*size, size + 4).into_iter().map(|offset| start + offset).collect();
             start += *size as i64 + self.dice.between(6, 13);
             members
         };

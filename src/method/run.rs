@@ -97,7 +97,9 @@ pub(super) trait Run: Any + Send + Sync {
         match (self.centered(), self.hierarchy()) {
             (Some(run), _) => Ok(run.clustering(centered::round_asked(call)?)),
             (_, Some(hierarchy)) => hierarchy.clustering(call),
-            _ => refuse!("this problem has no clusters"; "give it a clustering `method`, or a partition as `clusters`"),
+            _ => {
+                refuse!("this problem has no clusters"; "give it a clustering `method`, or a partition as `clusters`")
+            }
         }
     }
 }
@@ -142,7 +144,9 @@ impl Trace {
 
     /// The story with a function's own working at its end; that working alone, if the function needed no run.
     pub fn story_ending_in(&self, scenes: Vec<Scene>) -> Result<Story> {
-        let run = self.started().filter(|run| run.pages() != Pages::Fixed(0) || run.hierarchy().is_some());
+        let run = self
+            .started()
+            .filter(|run| run.pages() != Pages::Fixed(0) || run.hierarchy().is_some());
         Ok(Story::new(self, run.cloned().unwrap_or_else(|| Arc::new(super::story::Aside)), scenes))
     }
 
@@ -172,16 +176,21 @@ impl Trace {
         if self.space.is_empty() {
             return Ok(Scene::default());
         }
-        let method = (self.spec.method.name != "none" && !except.iter().any(|name| name == "method"))
-            .then(|| self.spec.method.title.to_string());
-        let measure =
-            if except.iter().any(|name| crate::metric::SETTINGS.iter().any(|setting| setting.answers_to(name))) {
-                vec![]
-            } else {
-                self.space.described()
-            };
-        let phrases: Vec<String> = method.into_iter().chain(self.spec.phrases(except)).chain(measure).collect();
-        let mut figure = self.run()?.given_figure().or_else(|| self.space.plot(|_| None, &[]).map(Figure::from));
+        let method = (self.spec.method.name != "none"
+            && !except.iter().any(|name| name == "method"))
+        .then(|| self.spec.method.title.to_string());
+        let measure = if except
+            .iter()
+            .any(|name| crate::metric::SETTINGS.iter().any(|setting| setting.answers_to(name)))
+        {
+            vec![]
+        } else {
+            self.space.described()
+        };
+        let phrases: Vec<String> =
+            method.into_iter().chain(self.spec.phrases(except)).chain(measure).collect();
+        let mut figure =
+            self.run()?.given_figure().or_else(|| self.space.plot(|_| None, &[]).map(Figure::from));
         if let Some(Figure::Plot(plot)) = &mut figure {
             plot.centers.retain(|_| !except.iter().any(|name| CENTERS.answers_to(name)));
         }
@@ -205,6 +214,13 @@ impl Trace {
             _ => run.sheet(round),
         };
         grids.retain(|grid| grid.queries().next().is_some());
-        Ok((if round == crate::trace::END { "Final answers".into() } else { run.round_title(round) }, grids))
+        Ok((
+            if round == crate::trace::END {
+                "Final answers".into()
+            } else {
+                run.round_title(round)
+            },
+            grids,
+        ))
     }
 }

@@ -15,7 +15,11 @@ pub struct Spec {
 
 impl Spec {
     pub fn new(data: Arc<Data>) -> Self {
-        let method = if matches!(data.content, Content::Merges(_)) { &given::METHOD } else { &plain::METHOD };
+        let method = if matches!(data.content, Content::Merges(_)) {
+            &given::METHOD
+        } else {
+            &plain::METHOD
+        };
         Self { data, method, settings: Settings::default() }
     }
 
@@ -36,9 +40,15 @@ impl Spec {
                 self.method.all_settings().map(|setting| setting.name).chain(["method"]),
             ));
         };
-        let owners = METHODS.iter().filter(|method| method.takes(name)).map(|method| method.name.to_string());
-        let fault = Fault::new(format!("`{name}` is not a setting of the method `{}`", self.method.name));
-        Err(fault.help(format!("remove it, or set `method`: it belongs to {}", listed(owners))).on(setting.name))
+        let owners = METHODS
+            .iter()
+            .filter(|method| method.takes(name))
+            .map(|method| method.name.to_string());
+        let fault =
+            Fault::new(format!("`{name}` is not a setting of the method `{}`", self.method.name));
+        Err(fault
+            .help(format!("remove it, or set `method`: it belongs to {}", listed(owners)))
+            .on(setting.name))
     }
 
     /// Each point's class, if the method takes classes.
@@ -55,7 +65,8 @@ impl Spec {
     /// The same problem with other settings, which displace any that they contradict.
     pub fn changed(&self, changes: &[(String, Value)]) -> Result<Self> {
         let mut spec = self.clone();
-        let (methods, settings): (Vec<_>, Vec<_>) = changes.iter().partition(|(name, _)| name == "method");
+        let (methods, settings): (Vec<_>, Vec<_>) =
+            changes.iter().partition(|(name, _)| name == "method");
         for (_, name) in methods {
             spec = spec.with_method(Method::named(&name.word().on("method")?)?);
         }
@@ -69,15 +80,22 @@ impl Spec {
 
     /// The method's own settings as phrases, but for the named ones.
     pub fn phrases(&self, except: &[String]) -> Vec<String> {
-        let settings =
-            self.method.settings.iter().filter(|setting| !except.iter().any(|name| setting.answers_to(name)));
+        let settings = self
+            .method
+            .settings
+            .iter()
+            .filter(|setting| !except.iter().any(|name| setting.answers_to(name)));
         let phrase = |setting: &&Setting| {
             let value = match self.settings.get(setting) {
                 Some(value) if setting.shape == Shape::Place => self.item_text(setting, value),
-                Some(Value::List(items)) => listed(items.iter().map(|item| self.item_text(setting, item))),
+                Some(Value::List(items)) => {
+                    listed(items.iter().map(|item| self.item_text(setting, item)))
+                }
                 Some(value) => self.data.brief(value),
                 // A method's first setting, if it is a choice, is too important to leave to a default.
-                None if setting.name == self.method.settings[0].name => setting.words().next()?.into(),
+                None if setting.name == self.method.settings[0].name => {
+                    setting.words().next()?.into()
+                }
                 None => return None,
             };
             match setting.phrase {
@@ -90,7 +108,9 @@ impl Spec {
 
     fn item_text(&self, setting: &Setting, item: &Value) -> String {
         self.data.brief(&match (item, item.coordinates()) {
-            (Value::List(members), _) if setting.shape == Shape::Groups => Value::Set(members.clone()),
+            (Value::List(members), _) if setting.shape == Shape::Groups => {
+                Value::Set(members.clone())
+            }
             (Value::List(_), Ok(numbers)) => Value::place(numbers),
             _ => item.clone(),
         })

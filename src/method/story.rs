@@ -23,7 +23,8 @@ impl Story {
     pub(super) fn new(trace: &Trace, run: Arc<dyn Run>, coda: Vec<Scene>) -> Self {
         let (spec, space) = (trace.spec.clone(), trace.space.clone());
         let working = Phase::new(END, CODA, "Working", coda.len(), usize::MAX);
-        let phases = scenes::preparation(&space).into_iter().chain(run.phases()).chain([working]).collect();
+        let phases =
+            scenes::preparation(&space).into_iter().chain(run.phases()).chain([working]).collect();
         Self { spec, space, timeline: Timeline::new(phases), run, coda: coda.into() }
     }
 
@@ -63,12 +64,15 @@ impl Story {
         }
         let mut scene = Scene { tie: self.run.tie_at(place), ..self.run.scene(place) };
         // Where a method has no words of its own for a tie, name the other choices.
-        if let Some(tie) =
-            scene.tie.as_ref().filter(|_| !["equal", "level", "tie"].iter().any(|word| scene.sentence.contains(word)))
+        if let Some(tie) = scene
+            .tie
+            .as_ref()
+            .filter(|_| !["equal", "level", "tie"].iter().any(|word| scene.sentence.contains(word)))
         {
             let others = tie.options.iter().enumerate().filter(|(option, _)| *option != tie.taken);
             let others = others.map(|(_, option)| self.space.data.brief(option));
-            scene.sentence += &format!(" Just as good, by a tie: {}.", crate::words::listed(others));
+            scene.sentence +=
+                &format!(" Just as good, by a tie: {}.", crate::words::listed(others));
         }
         scene
     }
@@ -101,12 +105,20 @@ impl Story {
     pub fn first_difference(&self, other: &Self, limit: usize) -> Option<usize> {
         let outcome = |story: &Self, step: usize| {
             let scene = story.scene(step);
-            let results =
-                scene.working.iter().map(|line| line.rsplit(['=', '≈']).next().unwrap_or_default().to_string());
-            (story.timeline.place(step), results.collect::<Vec<_>>(), scene.tie.map(|tie| tie.taken), scene.asks)
+            let results = scene
+                .working
+                .iter()
+                .map(|line| line.rsplit(['=', '≈']).next().unwrap_or_default().to_string());
+            (
+                story.timeline.place(step),
+                results.collect::<Vec<_>>(),
+                scene.tie.map(|tie| tie.taken),
+                scene.asks,
+            )
         };
-        (0..=limit.min(self.timeline.last()))
-            .find(|step| *step > other.timeline.last() || outcome(self, *step) != outcome(other, *step))
+        (0..=limit.min(self.timeline.last())).find(|step| {
+            *step > other.timeline.last() || outcome(self, *step) != outcome(other, *step)
+        })
     }
 }
 

@@ -15,11 +15,20 @@ pub fn cell_address(a: usize, b: usize, i: usize, j: usize) -> Address {
 pub(super) fn cell<T: Scalar>(table: &[Vec<T>], i: usize, j: usize, same: bool, hand: &Hand) -> T {
     let substitution = if same { 0 } else { 1 + usize::from(hand.uses(&EDIT_SUBSTITUTION)) };
     let step = |from: &T, cost: usize| (from.clone() + T::count(cost)).subtotal();
-    T::least([step(&table[i - 1][j], 1), step(&table[i][j - 1], 1), step(&table[i - 1][j - 1], substitution)])
+    T::least([
+        step(&table[i - 1][j], 1),
+        step(&table[i][j - 1], 1),
+        step(&table[i - 1][j - 1], substitution),
+    ])
 }
 
 /// The distances between all prefixes of two of the strings.
-pub fn edit_table<T: Scalar>(strings: &[Vec<char>], a: usize, b: usize, hand: &Hand) -> Vec<Vec<T>> {
+pub fn edit_table<T: Scalar>(
+    strings: &[Vec<char>],
+    a: usize,
+    b: usize,
+    hand: &Hand,
+) -> Vec<Vec<T>> {
     let (from, to) = (&strings[a], &strings[b]);
     let mut table: Vec<Vec<T>> = vec![(0..=to.len()).map(T::count).collect()];
     for i in 1..=from.len() {
@@ -33,11 +42,17 @@ pub fn edit_table<T: Scalar>(strings: &[Vec<char>], a: usize, b: usize, hand: &H
 }
 
 /// One cheapest path back through the table: its cells, and its edits in words.
-pub(super) fn edits(table: &[Vec<Number>], from: &[char], to: &[char]) -> (Vec<(usize, usize)>, Vec<String>) {
+pub(super) fn edits(
+    table: &[Vec<Number>],
+    from: &[char],
+    to: &[char],
+) -> (Vec<(usize, usize)>, Vec<String>) {
     let (mut i, mut j) = (from.len(), to.len());
     let (mut path, mut words) = (vec![(i, j)], vec![]);
     while i + j > 0 {
-        let follows = |before: &Number, cost: bool| before.clone() + Number::count(cost.into()) == table[i][j];
+        let follows = |before: &Number, cost: bool| {
+            before.clone() + Number::count(cost.into()) == table[i][j]
+        };
         if i > 0 && j > 0 && follows(&table[i - 1][j - 1], from[i - 1] != to[j - 1]) {
             (i, j) = (i - 1, j - 1);
             words.extend((from[i] != to[j]).then(|| format!("change {} to {}", from[i], to[j])));

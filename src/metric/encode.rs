@@ -30,7 +30,8 @@ pub(super) fn encode(data: &Data, encoding: Option<&str>, hand: &Hand) -> Result
     };
     match (&data.content, encoding) {
         (Content::Points(points), None) => {
-            let axes = (0..points.dimensions).map(|axis| data.column(axis, points.dimensions)).collect();
+            let axes =
+                (0..points.dimensions).map(|axis| data.column(axis, points.dimensions)).collect();
             Ok(Some(Encoded { points: points.clone(), axes }))
         }
         (Content::Strings(strings), None) if are_bits(strings) => {
@@ -40,41 +41,54 @@ pub(super) fn encode(data: &Data, encoding: Option<&str>, hand: &Hand) -> Result
         }
         (Content::Sets(sets), None | Some("onehot")) => {
             let items: BTreeSet<&String> = sets.iter().flatten().collect();
-            table(items.into_iter().cloned().collect(), &|row, _, item| flag(sets[row].contains(item)))
+            table(items.into_iter().cloned().collect(), &|row, _, item| {
+                flag(sets[row].contains(item))
+            })
         }
         (Content::Documents(documents), None | Some("count" | "tfidf")) => {
             let counts: Vec<_> = documents.iter().map(|document| word_counts(document)).collect();
             let spread = counts.iter().flat_map(BTreeMap::keys).counts();
-            table(spread.keys().map(|word| (*word).clone()).sorted().collect(), &|row, _, word| match counts[row]
-                .get(word)
-            {
-                Some(count) if encoding == Some("tfidf") => hand
-                    .number(weight_address(row, word), weight(*count, counts.len(), spread[&word.to_string()], hand)),
-                count => Number::count(count.copied().unwrap_or(0)),
+            table(spread.keys().map(|word| (*word).clone()).sorted().collect(), &|row, _, word| {
+                match counts[row].get(word) {
+                    Some(count) if encoding == Some("tfidf") => hand.number(
+                        weight_address(row, word),
+                        weight(*count, counts.len(), spread[&word.to_string()], hand),
+                    ),
+                    count => Number::count(count.copied().unwrap_or(0)),
+                }
             })
         }
         (Content::Records(records), Some("onehot")) => {
             let fields = 0..records[0].len();
             let words = |field: usize| {
-                records.iter().map(move |record| record[field].word().ok().filter(|_| is_word(&record[field]))).unique()
+                records
+                    .iter()
+                    .map(move |record| {
+                        record[field].word().ok().filter(|_| is_word(&record[field]))
+                    })
+                    .unique()
             };
-            let columns = fields.flat_map(|field| words(field).map(move |word| (field, word))).collect_vec();
-            let axes =
-                columns.iter().map(|(field, word)| word.clone().unwrap_or_else(|| field_name(data, *field))).collect();
+            let columns =
+                fields.flat_map(|field| words(field).map(move |word| (field, word))).collect_vec();
+            let axes = columns
+                .iter()
+                .map(|(field, word)| word.clone().unwrap_or_else(|| field_name(data, *field)))
+                .collect();
             table(axes, &|row, axis, _| match (&records[row][columns[axis].0], &columns[axis].1) {
                 (Value::Number(number), _) => number.clone(),
                 (own, word) => flag(own.word().ok() == *word),
             })
         }
         // Words become codes, which only Gower and Hamming may use: they ask just whether two are equal.
-        (Content::Records(records), None) => {
-            table((0..records[0].len()).map(|field| field_name(data, field)).collect(), &|row, field, _| match &records
-                [row][field]
-            {
+        (Content::Records(records), None) => table(
+            (0..records[0].len()).map(|field| field_name(data, field)).collect(),
+            &|row, field, _| match &records[row][field] {
                 Value::Number(number) => number.clone(),
-                word => Number::count(records.iter().position(|record| record[field] == *word).unwrap_or(0)),
-            })
-        }
+                word => Number::count(
+                    records.iter().position(|record| record[field] == *word).unwrap_or(0),
+                ),
+            },
+        ),
         (_, None) => Ok(None),
         (_, Some(encoding)) => {
             refuse!("the {encoding} encoding does not apply to {}", data.key(); "onehot is for records; count and tfidf are for documents")
@@ -91,16 +105,21 @@ pub(super) fn field_name(data: &Data, field: usize) -> String {
 }
 
 fn are_bits(strings: &[Vec<char>]) -> bool {
-    let bits = |string: &Vec<char>| !string.is_empty() && string.iter().all(|letter| matches!(letter, '0' | '1'));
+    let bits = |string: &Vec<char>| {
+        !string.is_empty() && string.iter().all(|letter| matches!(letter, '0' | '1'))
+    };
     strings.iter().all(bits) && strings.iter().map(Vec::len).all_equal()
 }
 
 fn word_counts(document: &str) -> BTreeMap<String, usize> {
     // Only white space and ASCII punctuation divide words, so that vowel signs stay inside theirs.
     let divides = |letter: char| {
-        letter.is_whitespace() || (letter.is_ascii_punctuation() && letter != '\'') || "“”…—–।".contains(letter)
+        letter.is_whitespace()
+            || (letter.is_ascii_punctuation() && letter != '\'')
+            || "“”…—–।".contains(letter)
     };
-    let words = document.split(divides).map(|word| word.trim_matches(['\'', '‘', '’']).to_lowercase());
+    let words =
+        document.split(divides).map(|word| word.trim_matches(['\'', '‘', '’']).to_lowercase());
     words.filter(|word| !word.is_empty()).counts().into_iter().collect()
 }
 
@@ -120,10 +139,18 @@ fn weight<T: Scalar>(count: usize, documents: usize, holding: usize, hand: &Hand
 }
 
 /// The tf-idf weight of a word in one document, and its address.
-pub fn term_weight<T: Scalar>(documents: &[String], document: usize, word: &str, hand: &Hand) -> (T, Address) {
+pub fn term_weight<T: Scalar>(
+    documents: &[String],
+    document: usize,
+    word: &str,
+    hand: &Hand,
+) -> (T, Address) {
     let word = word.to_lowercase();
     let count = |document: &String| word_counts(document).get(&word).copied().unwrap_or(0);
     let holding = documents.iter().filter(|document| count(document) > 0).count();
     let address = weight_address(document, &word);
-    (hand.number(address, weight(count(&documents[document]), documents.len(), holding, hand)), address)
+    (
+        hand.number(address, weight(count(&documents[document]), documents.len(), holding, hand)),
+        address,
+    )
 }

@@ -63,9 +63,13 @@ impl Metric {
             Self::Manhattan => "Add the gaps on the axes, ignoring their signs.",
             Self::Chebyshev => "Take the largest gap on any axis.",
             Self::Minkowski(_) => "Raise each gap to the power p, add, and take the p-th root.",
-            Self::Cosine => "The similarity is the dot product over the two lengths; the distance is 1 minus that.",
+            Self::Cosine => {
+                "The similarity is the dot product over the two lengths; the distance is 1 minus that."
+            }
             Self::Hamming => "Count the positions that differ.",
-            Self::Jaccard => "The similarity is what both have over what either has; the distance is 1 minus that.",
+            Self::Jaccard => {
+                "The similarity is what both have over what either has; the distance is 1 minus that."
+            }
             Self::Edit => "Count the fewest insertions, deletions and substitutions.",
             Self::Gower(_) => {
                 "Score each field from 0 to 1 (a gap over its column's range; for words, 1 if they differ), then average."
@@ -115,11 +119,15 @@ impl Metric {
                 total.subtotal().pow((T::count(1) / T::of(power)).result())
             }
             (Self::Cosine | Self::Jaccard, _) => T::count(1) - self.similarity(a, b, hand).result(),
-            (Self::Gower(ranges), _) => T::mean(itertools::izip!(a, b, ranges).map(|(a, b, range)| match range {
-                Some(_) if hand.uses(&GOWER_NO_RANGE) => (a.clone() - b.clone()).abs(),
-                Some(range) if !range.is_zero() => hand.term((a.clone() - b.clone()).abs() / T::of(range)),
-                _ => T::count((a != b).into()),
-            })),
+            (Self::Gower(ranges), _) => {
+                T::mean(itertools::izip!(a, b, ranges).map(|(a, b, range)| match range {
+                    Some(_) if hand.uses(&GOWER_NO_RANGE) => (a.clone() - b.clone()).abs(),
+                    Some(range) if !range.is_zero() => {
+                        hand.term((a.clone() - b.clone()).abs() / T::of(range))
+                    }
+                    _ => T::count((a != b).into()),
+                }))
+            }
             (Self::Hamming | Self::Edit | Self::Given, _) => hamming(a, b, hand),
         }
     }
@@ -128,10 +136,16 @@ impl Metric {
     pub fn similarity<T: Scalar>(&self, a: &[T], b: &[T], hand: &Hand) -> T {
         let zero = T::count(0);
         let similarity = if *self == Self::Cosine {
-            let products =
-                a.iter().zip(b).filter(|(a, b)| **a != zero && **b != zero).map(|(a, b)| a.clone() * b.clone());
+            let products = a
+                .iter()
+                .zip(b)
+                .filter(|(a, b)| **a != zero && **b != zero)
+                .map(|(a, b)| a.clone() * b.clone());
             let length = |row: &[T]| {
-                let squares = row.iter().filter(|value| **value != zero).map(|value| hand.part(value.clone().square()));
+                let squares = row
+                    .iter()
+                    .filter(|value| **value != zero)
+                    .map(|value| hand.part(value.clone().square()));
                 hand.term(T::total(squares).subtotal().sqrt())
             };
             T::total(products).subtotal() / hand.part(length(a) * length(b))
@@ -143,12 +157,20 @@ impl Metric {
                 either => T::count(counted().filter(|(a, b)| a == b).count()) / T::count(either),
             }
         };
-        if hand.uses(&COSINE_FLIPPED) || hand.uses(&JACCARD_FLIPPED) { T::count(1) - similarity } else { similarity }
+        if hand.uses(&COSINE_FLIPPED) || hand.uses(&JACCARD_FLIPPED) {
+            T::count(1) - similarity
+        } else {
+            similarity
+        }
     }
 }
 
 pub(super) fn hamming<T: Scalar, Item: PartialEq>(a: &[Item], b: &[Item], hand: &Hand) -> T {
     let length = a.len().max(b.len());
     let mismatches = T::total((0..length).map(|at| T::count((a.get(at) != b.get(at)).into())));
-    if hand.uses(&HAMMING_FRACTION) && length > 0 { mismatches.subtotal() / T::count(length) } else { mismatches }
+    if hand.uses(&HAMMING_FRACTION) && length > 0 {
+        mismatches.subtotal() / T::count(length)
+    } else {
+        mismatches
+    }
 }

@@ -32,7 +32,9 @@ impl Columns {
         for (columns, at) in self.0.chunks(2).zip(place.chunks(2)) {
             match (columns, at) {
                 ([xs, ys], [x0, y0]) => {
-                    for ((total, x), y) in out.iter_mut().zip(&xs[span.clone()]).zip(&ys[span.clone()]) {
+                    for ((total, x), y) in
+                        out.iter_mut().zip(&xs[span.clone()]).zip(&ys[span.clone()])
+                    {
                         *total = *total + (x - x0) * (x - x0) + (y - y0) * (y - y0);
                     }
                 }
@@ -55,15 +57,22 @@ pub struct Rows<'a> {
 
 impl<'a> Rows<'a> {
     pub fn new(space: &'a Space, order: Vec<usize>) -> Self {
-        let points = space.vectors().filter(|_| space.metric == Metric::Euclidean && space.is_as_given());
-        Self { space, columns: points.map(|points| Columns::of(points, order.iter().copied())), order }
+        let points =
+            space.vectors().filter(|_| space.metric == Metric::Euclidean && space.is_as_given());
+        Self {
+            space,
+            columns: points.map(|points| Columns::of(points, order.iter().copied())),
+            order,
+        }
     }
 
     /// A sum in eight lanes, which the compiler may not reorder for itself.
     #[inline(always)]
     pub fn total(values: &[f64]) -> f64 {
         let (chunks, rest) = values.as_chunks::<8>();
-        let lanes = chunks.iter().fold([0.0; 8], |lanes, chunk| std::array::from_fn(|lane| lanes[lane] + chunk[lane]));
+        let lanes = chunks
+            .iter()
+            .fold([0.0; 8], |lanes, chunk| std::array::from_fn(|lane| lanes[lane] + chunk[lane]));
         lanes.iter().chain(rest).sum()
     }
 
@@ -72,10 +81,11 @@ impl<'a> Rows<'a> {
         match &self.columns {
             Some(columns) => euclidean_from(columns, &columns.place(from), start, out),
             // The hand may have changed an exact space's distances, so those are read as it wrote them.
-            None if self.space.is_exact() => out
-                .iter_mut()
-                .zip(&self.order[start..])
-                .for_each(|(cell, other)| *cell = self.space.distance::<Number>(self.order[from], *other).float()),
+            None if self.space.is_exact() => {
+                out.iter_mut().zip(&self.order[start..]).for_each(|(cell, other)| {
+                    *cell = self.space.distance::<Number>(self.order[from], *other).float()
+                })
+            }
             None => out
                 .iter_mut()
                 .zip(&self.order[start..])

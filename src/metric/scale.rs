@@ -52,7 +52,9 @@ impl Scaling {
         let measure = if points.values.is_exact() { measure::<Number> } else { measure::<f64> };
         Self {
             zscore,
-            columns: (0..points.dimensions).map(|axis| measure(points, fitted, axis, zscore, hand)).collect(),
+            columns: (0..points.dimensions)
+                .map(|axis| measure(points, fitted, axis, zscore, hand))
+                .collect(),
         }
     }
 
@@ -65,7 +67,11 @@ impl Scaling {
     /// A column that never varies becomes 0.
     pub fn row<T: Scalar>(&self, row: &[T]) -> Vec<T> {
         let scaled = |(value, (shift, spread)): (&T, &(Number, Number))| {
-            if spread.float() == 0.0 { T::count(0) } else { (value.clone() - T::of(shift)).subtotal() / T::of(spread) }
+            if spread.float() == 0.0 {
+                T::count(0)
+            } else {
+                (value.clone() - T::of(shift)).subtotal() / T::of(spread)
+            }
         };
         row.iter().zip(&self.columns).map(scaled).collect()
     }
@@ -74,7 +80,10 @@ impl Scaling {
         let all = 0..points.len();
         let values = if points.values.is_exact() {
             Numbers::exact(
-                all.flat_map(|point| hand.coordinates(scaled_address(point), self.row(&points.row(point)))).collect(),
+                all.flat_map(|point| {
+                    hand.coordinates(scaled_address(point), self.row(&points.row(point)))
+                })
+                .collect(),
             )
         } else {
             Numbers::inexact(all.flat_map(|point| self.row::<f64>(&points.row(point))).collect())

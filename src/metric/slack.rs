@@ -45,7 +45,9 @@ impl Slack {
     #[inline(always)]
     pub fn of(self, value: f64) -> f64 {
         let from_noise = match self.squared_by {
-            Some(factor) => self.noise * (2.0 * (factor * value.abs()).sqrt() + factor * self.noise),
+            Some(factor) => {
+                self.noise * (2.0 * (factor * value.abs()).sqrt() + factor * self.noise)
+            }
             None => self.noise,
         };
         RELATIVE * value.abs() + from_noise
@@ -62,7 +64,10 @@ impl Slack {
         // 2ab ≤ εa² + b²/ε, for any ε.
         const EPSILON: f64 = 1e-6;
         match self.squared_by {
-            Some(factor) => (4.0 * EPSILON, 4.0 * factor * self.noise * self.noise / EPSILON + f64::MIN_POSITIVE),
+            Some(factor) => (
+                4.0 * EPSILON,
+                4.0 * factor * self.noise * self.noise / EPSILON + f64::MIN_POSITIVE,
+            ),
             None => (4.0 * RELATIVE, 4.0 * self.noise + f64::MIN_POSITIVE),
         }
     }
@@ -70,7 +75,11 @@ impl Slack {
     /// A value as a number that compares equal to those it ties with. An exact one stays as it is.
     #[inline]
     pub fn number<T: Scalar>(self, value: &T) -> Number {
-        if T::TRACED { value.number() } else { Number::within(value.float(), self.of(value.float())) }
+        if T::TRACED {
+            value.number()
+        } else {
+            Number::within(value.float(), self.of(value.float()))
+        }
     }
 }
 
@@ -83,8 +92,10 @@ impl Space {
 
     fn find_whole_columns(&self) -> Vec<bool> {
         let Some(points) = &self.vectors else { return vec![] };
-        let column = |axis: usize| points.values.floats().iter().skip(axis).step_by(points.dimensions);
-        let is_whole = |axis: usize| self.scaling.is_none() && column(axis).all(|value| value.fract() == 0.0);
+        let column =
+            |axis: usize| points.values.floats().iter().skip(axis).step_by(points.dimensions);
+        let is_whole =
+            |axis: usize| self.scaling.is_none() && column(axis).all(|value| value.fract() == 0.0);
         (0..points.dimensions).map(is_whole).collect()
     }
 
@@ -95,7 +106,11 @@ impl Space {
 
     /// The distance between two points, as a number that equals those it ties with.
     pub fn compared_distance(&self, a: usize, b: usize) -> Number {
-        if self.is_exact() { self.distance(a, b) } else { self.slack(a).number(&self.distance::<f64>(a, b)) }
+        if self.is_exact() {
+            self.distance(a, b)
+        } else {
+            self.slack(a).number(&self.distance::<f64>(a, b))
+        }
     }
 
     fn slack_counting(&self, point: usize, is_noisy: impl Fn(usize) -> bool) -> Slack {
@@ -104,7 +119,9 @@ impl Space {
             // Scaling moves a coordinate near 0, but its error stays as large as it was.
             let lost = self.scaling.as_ref().map_or(0.0, |scaling| scaling.origin_distance(axis));
             let unit = match &self.metric {
-                Metric::Gower(ranges) => ranges[axis].as_ref().map(Number::float).filter(|range| *range > 0.0),
+                Metric::Gower(ranges) => {
+                    ranges[axis].as_ref().map(Number::float).filter(|range| *range > 0.0)
+                }
                 _ => None,
             };
             (coordinate.abs() + lost) / unit.unwrap_or(1.0)
@@ -114,6 +131,9 @@ impl Space {
             Metric::Hamming | Metric::Edit | Metric::Given => 0.0,
             _ => row.iter().enumerate().filter(|(axis, _)| is_noisy(*axis)).map(size).sum(),
         };
-        Slack { noise: NOISE * size, squared_by: (self.metric == Metric::SquaredEuclidean).then_some(1.0) }
+        Slack {
+            noise: NOISE * size,
+            squared_by: (self.metric == Metric::SquaredEuclidean).then_some(1.0),
+        }
     }
 }

@@ -50,9 +50,12 @@ const WORK_OF_AN_AXIS: usize = 4;
 /// The rows as the hand copies them.
 fn copied(mut encoded: Encoded, hand: &Hand) -> Encoded {
     let points = &encoded.points;
-    if points.values.is_exact() && (hand.is_estimating() || !hand.leaves_alone(0, stage::COPY..stage::ENCODE)) {
+    if points.values.is_exact()
+        && (hand.is_estimating() || !hand.leaves_alone(0, stage::COPY..stage::ENCODE))
+    {
         let row = |point: usize| hand.copied(copied_address(point), points.row(point).into_owned());
-        encoded.points = Arc::new(Points::new(points.dimensions, (0..points.len()).flat_map(row).collect()));
+        encoded.points =
+            Arc::new(Points::new(points.dimensions, (0..points.len()).flat_map(row).collect()));
     }
     encoded
 }
@@ -61,19 +64,27 @@ impl Space {
     /// Scaling is fitted to the first `fitted` points, so that a point to classify cannot shift it.
     pub fn new(data: Arc<Data>, settings: &Settings, hand: Hand, fitted: usize) -> Result<Self> {
         let encoding = settings.get(&ENCODING).map(|_| settings.choice(&ENCODING));
-        let encoded = encode(&data, encoding, &hand).on("encoding")?.map(|encoded| copied(encoded, &hand));
+        let encoded =
+            encode(&data, encoding, &hand).on("encoding")?.map(|encoded| copied(encoded, &hand));
         let words: Vec<bool> = match &data.content {
-            Content::Records(records) if encoding.is_none() => records[0].iter().map(is_word).collect(),
+            Content::Records(records) if encoding.is_none() => {
+                records[0].iter().map(is_word).collect()
+            }
             _ => vec![],
         };
         let coded = words.contains(&true);
         let scaling = match (settings.choice(&SCALE), &encoded) {
             ("none", _) => None,
-            (scale, Some(encoded)) if !coded => Some(Scaling::fit(&encoded.points, fitted, scale == "zscore", &hand)),
+            (scale, Some(encoded)) if !coded => {
+                Some(Scaling::fit(&encoded.points, fitted, scale == "zscore", &hand))
+            }
             _ => {
-                return Err(Fault::new(format!("these {} have no columns of numbers to scale", data.key()))
-                    .help("remove `scale`")
-                    .on("scale"));
+                return Err(Fault::new(format!(
+                    "these {} have no columns of numbers to scale",
+                    data.key()
+                ))
+                .help("remove `scale`")
+                .on("scale"));
             }
         };
         let vectors = encoded.as_ref().map(|encoded| match &scaling {
@@ -81,8 +92,19 @@ impl Space {
             None => encoded.points.clone(),
         });
         let (metric, (known, whole_columns, corners)) = (Metric::Given, Default::default());
-        let mut space =
-            Self { data, metric, hand, encoding, encoded, scaling, vectors, coded, known, whole_columns, corners };
+        let mut space = Self {
+            data,
+            metric,
+            hand,
+            encoding,
+            encoded,
+            scaling,
+            vectors,
+            coded,
+            known,
+            whole_columns,
+            corners,
+        };
         space.metric = space.choose_metric(settings, &words).on("metric")?;
         Ok(space)
     }
@@ -90,7 +112,13 @@ impl Space {
     fn choose_metric(&self, settings: &Settings, words: &[bool]) -> Result<Metric> {
         let (content, kind) = (&self.data.content, self.data.key());
         let name = match (settings.get(&METRIC), content) {
-            (None, Content::Distances(_) | Content::Similarities(_) | Content::Merges(_) | Content::Nothing) => {
+            (
+                None,
+                Content::Distances(_)
+                | Content::Similarities(_)
+                | Content::Merges(_)
+                | Content::Nothing,
+            ) => {
                 return Ok(Metric::Given);
             }
             (None, Content::Strings(_)) => "edit",
@@ -99,7 +127,9 @@ impl Space {
             _ => settings.choice(&METRIC),
         };
         let vectors = match (name, content, &self.vectors) {
-            (_, Content::Nothing, _) | ("euclidean", Content::Distances(_), _) => return Ok(Metric::Given),
+            (_, Content::Nothing, _) | ("euclidean", Content::Distances(_), _) => {
+                return Ok(Metric::Given);
+            }
             ("edit", Content::Strings(_), _) => return Ok(Metric::Edit),
             ("hamming", Content::Strings(_), _) => return Ok(Metric::Hamming),
             ("edit", ..) => {
@@ -108,11 +138,14 @@ impl Space {
             (_, Content::Strings(_), None) => {
                 refuse!("{name} distance needs numbers or bit strings of one length"; "for words use edit or hamming")
             }
-            (_, _, None) => refuse!("these {kind} are already measured, so no metric applies"; "remove `metric`"),
+            (_, _, None) => {
+                refuse!("these {kind} are already measured, so no metric applies"; "remove `metric`")
+            }
             (_, _, Some(vectors)) => vectors,
         };
         let range = |axis: usize| {
-            let column: Vec<Number> = (0..vectors.len()).map(|point| vectors.at(point, axis)).collect();
+            let column: Vec<Number> =
+                (0..vectors.len()).map(|point| vectors.at(point, axis)).collect();
             (words.get(axis) != Some(&true)).then(|| shift_and_spread(&column, false, &self.hand).1)
         };
         let binary = || {
@@ -126,7 +159,9 @@ impl Space {
                 refuse!("{name} distance needs numbers, and these records hold words"; "use gower, or set encoding = \"onehot\"")
             }
             "jaccard" if binary() => Metric::Jaccard,
-            "jaccard" => refuse!("Jaccard compares sets or rows of 0s and 1s"; "for other numbers try cosine"),
+            "jaccard" => {
+                refuse!("Jaccard compares sets or rows of 0s and 1s"; "for other numbers try cosine")
+            }
             "squared_euclidean" => Metric::SquaredEuclidean,
             "manhattan" => Metric::Manhattan,
             "chebyshev" => Metric::Chebyshev,
@@ -140,12 +175,21 @@ impl Space {
         let Some(power) = settings.read(&POWER, Value::number)? else {
             refuse!("Minkowski distance needs its power"; "add p = 3, say")
         };
-        let sizes =
-            vectors.values.floats().iter().filter(|value| **value != 0.0).map(|value| value.abs().log10().abs());
-        if !(1.0..=100.0).contains(&power.float()) || (sizes.fold(0.0, f64::max) + 1.0) * power.float() > 300.0 {
-            return Err(Fault::new(format!("p = {} is out of range for these numbers", power.brief()))
-                .help("use 1 to 100; the limit is chebyshev")
-                .on("p"));
+        let sizes = vectors
+            .values
+            .floats()
+            .iter()
+            .filter(|value| **value != 0.0)
+            .map(|value| value.abs().log10().abs());
+        if !(1.0..=100.0).contains(&power.float())
+            || (sizes.fold(0.0, f64::max) + 1.0) * power.float() > 300.0
+        {
+            return Err(Fault::new(format!(
+                "p = {} is out of range for these numbers",
+                power.brief()
+            ))
+            .help("use 1 to 100; the limit is chebyshev")
+            .on("p"));
         }
         Ok(Metric::Minkowski(power))
     }
@@ -185,7 +229,9 @@ impl Space {
     pub fn is_exact(&self) -> bool {
         match (&self.vectors, &self.data.content) {
             (Some(vectors), _) => vectors.values.is_exact(),
-            (_, Content::Distances(matrix) | Content::Similarities(matrix)) => matrix.values.is_exact(),
+            (_, Content::Distances(matrix) | Content::Similarities(matrix)) => {
+                matrix.values.is_exact()
+            }
             _ => self.len() <= EXACT_LIMIT,
         }
     }
@@ -222,7 +268,9 @@ impl Space {
             _ => "give `points`, or use a method that needs only distances, such as kmedoids",
         };
         let fault = || {
-            Fault::new(format!("{purpose} needs coordinates, and there are none here")).help(help).on(self.data.key())
+            Fault::new(format!("{purpose} needs coordinates, and there are none here"))
+                .help(help)
+                .on(self.data.key())
         };
         self.vectors().ok_or_else(fault)
     }
@@ -267,9 +315,9 @@ impl Space {
             {
                 refuse!("Hamming distance needs equal lengths, and {} and {} differ", self.data.name(a), self.data.name(b); "use edit distance")
             }
-            (_, Some(vectors)) => {
-                [a, b].iter().try_for_each(|point| self.check_row(&vectors.row(*point), || self.data.name(*point)))
-            }
+            (_, Some(vectors)) => [a, b].iter().try_for_each(|point| {
+                self.check_row(&vectors.row(*point), || self.data.name(*point))
+            }),
             _ => Ok(()),
         }
     }
@@ -284,7 +332,8 @@ impl Space {
                 .help("give `distances`, such as 1 − s")
                 .on("similarities"));
         }
-        let checked = if matches!(self.metric, Metric::Cosine | Metric::Hamming) { self.len() } else { 1 };
+        let checked =
+            if matches!(self.metric, Metric::Cosine | Metric::Hamming) { self.len() } else { 1 };
         (0..checked).try_for_each(|point| self.check_pair(0, point)).on(self.data.key())
     }
 
@@ -317,11 +366,14 @@ impl Space {
 
     /// Where the distance from a point to a place is written. A center that stands on a point shares that point's blank.
     pub fn place_address(&self, point: usize, place: &[Number]) -> Address {
-        let is_there = |other: &usize| self.vectors().is_some_and(|points| *points.row::<Number>(*other) == *place);
+        let is_there = |other: &usize| {
+            self.vectors().is_some_and(|points| *points.row::<Number>(*other) == *place)
+        };
         match (0..self.len().min(EXACT_LIMIT)).find(is_there) {
             Some(other) => pair_address(point, other),
             None => {
-                let decimals: Vec<Number> = place.iter().map(|coordinate| coordinate.rounded(9)).collect();
+                let decimals: Vec<Number> =
+                    place.iter().map(|coordinate| coordinate.rounded(9)).collect();
                 pair_address(point, point).about(fingerprint((point, decimals)))
             }
         }
@@ -335,7 +387,11 @@ impl Space {
             hand.watch.spend(WORK_OF_AN_AXIS * a.len());
         }
         let square = written_square(a, b, hand);
-        if hand.takes(&BY_SQUARING) { hand.part(hand.term(square.sqrt()).square()) } else { hand.term(square) }
+        if hand.takes(&BY_SQUARING) {
+            hand.part(hand.term(square.sqrt()).square())
+        } else {
+            hand.term(square)
+        }
     }
 
     /// The distance between two points (or their similarity, where that is what the data give), as written.
@@ -347,9 +403,12 @@ impl Space {
         if !T::TRACED || !self.is_exact() {
             return self.measured::<T>(a, b).result();
         }
-        let known = self.known.get_or_init(|| vec![OnceLock::new(); Triangle::index(self.len(), 0)]);
+        let known =
+            self.known.get_or_init(|| vec![OnceLock::new(); Triangle::index(self.len(), 0)]);
         let written = || match self.metric {
-            Metric::Given => self.hand.copied(pair_address(a, b), vec![self.measured(a, b)]).remove(0),
+            Metric::Given => {
+                self.hand.copied(pair_address(a, b), vec![self.measured(a, b)]).remove(0)
+            }
             _ => self.hand.number(pair_address(a, b), self.measured(a, b)),
         };
         self.hand.watch.spend(1);
@@ -361,7 +420,9 @@ impl Space {
     pub fn measured<T: Scalar>(&self, a: usize, b: usize) -> T {
         match (&self.data.content, &self.vectors) {
             (Content::Distances(matrix) | Content::Similarities(matrix), _) => matrix.get(a, b),
-            (Content::Strings(strings), _) if self.metric == Metric::Edit && !self.hand.uses(&EDIT_AS_HAMMING) => {
+            (Content::Strings(strings), _)
+                if self.metric == Metric::Edit && !self.hand.uses(&EDIT_AS_HAMMING) =>
+            {
                 let (i, j) = (strings[a].len(), strings[b].len());
                 // Counts are exact in floats, but only numbers take a student's entries.
                 match self.hand.leaves_alone(0, stage::PAIR..stage::START) {
@@ -369,7 +430,9 @@ impl Space {
                     false => T::of(&edit_table::<Number>(strings, a, b, &self.hand)[i][j]),
                 }
             }
-            (Content::Strings(strings), _) if matches!(self.metric, Metric::Edit | Metric::Hamming) => {
+            (Content::Strings(strings), _)
+                if matches!(self.metric, Metric::Edit | Metric::Hamming) =>
+            {
                 hamming(&strings[a], &strings[b], &self.hand)
             }
             _ if self.metric.has_similarity() => T::count(1) - self.similarity::<T>(a, b).result(),
@@ -382,7 +445,8 @@ impl Space {
     pub fn similarity<T: Scalar>(&self, a: usize, b: usize) -> T {
         match &self.vectors {
             Some(vectors) if self.metric.has_similarity() => {
-                let similarity = self.metric.similarity(&vectors.row(a), &vectors.row(b), &self.hand);
+                let similarity =
+                    self.metric.similarity(&vectors.row(a), &vectors.row(b), &self.hand);
                 self.hand.number(pair_address(a, b).part(1), similarity)
             }
             _ if self.is_similarity() => self.distance(a, b),
@@ -393,13 +457,16 @@ impl Space {
     /// The mean of some points, axis by axis. Empty without coordinates.
     pub fn mean<T: Scalar>(&self, members: &[usize]) -> Vec<T> {
         let Some(points) = self.vectors() else { return vec![] };
-        (0..points.dimensions).map(|axis| T::mean(members.iter().map(|member| points.at(*member, axis)))).collect()
+        (0..points.dimensions)
+            .map(|axis| T::mean(members.iter().map(|member| points.at(*member, axis))))
+            .collect()
     }
 
     /// The faulty rules that could touch this space.
     pub fn rules(&self) -> Vec<&'static Rule> {
         let mut rules = self.metric.rules();
-        rules.extend(self.scaling.as_ref().filter(|scaling| scaling.zscore).map(|_| &ZSCORE_SAMPLE));
+        rules
+            .extend(self.scaling.as_ref().filter(|scaling| scaling.zscore).map(|_| &ZSCORE_SAMPLE));
         if matches!(self.data.content, Content::Documents(_)) {
             rules.extend([&IDF_NO_LOG, &IDF_BASE_TEN, &IDF_BASE_TWO]);
         }

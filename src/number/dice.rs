@@ -36,7 +36,10 @@ impl Dice {
     }
 
     pub fn shuffled<T: Clone>(&mut self, items: &[T]) -> Vec<T> {
-        self.distinct(items.len(), items.len()).into_iter().map(|index| items[index].clone()).collect()
+        self.distinct(items.len(), items.len())
+            .into_iter()
+            .map(|index| items[index].clone())
+            .collect()
     }
 
     /// An index, with chances in proportion to the weights.

@@ -93,7 +93,11 @@ impl Number {
         }
     }
 
-    fn exactly(&self, other: &Self, combine: impl FnOnce(&RootSum, &RootSum) -> RootSum) -> Option<Self> {
+    fn exactly(
+        &self,
+        other: &Self,
+        combine: impl FnOnce(&RootSum, &RootSum) -> RootSum,
+    ) -> Option<Self> {
         (self.is_exact() && other.is_exact()).then_some(())?;
         Some(Self::of_sum(combine(&*self.sum()?, &*other.sum()?)))
     }
@@ -123,7 +127,9 @@ impl Number {
 
     /// Roughly how many digits its longest part has.
     pub fn digits(&self) -> usize {
-        self.sum().map_or(0, |sum| (sum.bits().saturating_sub(1) as f64 * std::f64::consts::LOG10_2) as usize + 1)
+        self.sum().map_or(0, |sum| {
+            (sum.bits().saturating_sub(1) as f64 * std::f64::consts::LOG10_2) as usize + 1
+        })
     }
 
     pub fn places(&self) -> usize {
@@ -143,7 +149,11 @@ impl Number {
         let mut roots = RootSum::default();
         for term in terms {
             match &term.form {
-                Form::Sum(sum) if rest.as_ref().is_none_or(Self::is_exact) && !roots.is_unwieldy() => roots.add(sum),
+                Form::Sum(sum)
+                    if rest.as_ref().is_none_or(Self::is_exact) && !roots.is_unwieldy() =>
+                {
+                    roots.add(sum)
+                }
                 // With too many roots already, the total will be approximate.
                 Form::Sum(_) => rest = Some(rest.into_iter().fold(term.estimated(), Add::add)),
                 _ => rest = Some(rest.into_iter().fold(term, Add::add)),
@@ -226,8 +236,10 @@ impl Mul for Number {
             return Self::small(product);
         }
         self.exactly(&other, RootSum::times).unwrap_or_else(|| {
-            let error =
-                self.error.mul_add(other.value.abs(), other.error.mul_add(self.value.abs(), self.error * other.error));
+            let error = self.error.mul_add(
+                other.value.abs(),
+                other.error.mul_add(self.value.abs(), self.error * other.error),
+            );
             Self::within(self.value * other.value, error)
         })
     }
@@ -275,7 +287,9 @@ impl PartialOrd for Number {
                 Some(cross(a.numer(), b.denom()).cmp(&cross(b.numer(), a.denom())))
             }
             (Form::Sum(a), Form::Sum(b)) if a == b => Some(Ordering::Equal),
-            (Form::Approximate, _) | (_, Form::Approximate) if gap.is_finite() => Some(Ordering::Equal),
+            (Form::Approximate, _) | (_, Form::Approximate) if gap.is_finite() => {
+                Some(Ordering::Equal)
+            }
             (Form::Approximate, _) | (_, Form::Approximate) => self.value.partial_cmp(&other.value),
             _ => Some(self.sum()?.plus(&other.sum()?.negated()).sign()),
         }

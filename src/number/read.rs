@@ -40,19 +40,26 @@ fn decimal(text: &str, whole_text: &str) -> Result<Number> {
     let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     let digits = format!("{whole}{fraction}");
-    let all_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    let all_digits =
+        |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     if !all_digits(&digits) || !all_digits(exponent.strip_prefix(['+', '-']).unwrap_or(exponent)) {
         refuse!("`{}` is not a number", clipped(whole_text, 30); "write it like 7, -2.5 or 28/3");
     }
     let exponent = exponent.parse::<i32>().map_or(i64::from(i32::MAX), i64::from);
     let places = fraction.len() as i64 - exponent;
     let (Some(digits), true) = (
-        (digits.len() as i64 + (-places).max(0) <= DIGIT_LIMIT as i64).then(|| digits.parse::<IBig>().ok()).flatten(),
+        (digits.len() as i64 + (-places).max(0) <= DIGIT_LIMIT as i64)
+            .then(|| digits.parse::<IBig>().ok())
+            .flatten(),
         places <= DIGIT_LIMIT as i64,
     ) else {
         refuse!("`{}` has more than {DIGIT_LIMIT} digits", clipped(whole_text, 30); "use smaller numbers");
     };
     let scale = IBig::from(10).pow(places.unsigned_abs() as usize);
-    let value = if places < 0 { RBig::from(digits * scale) } else { RBig::from_parts_signed(digits, scale) };
+    let value = if places < 0 {
+        RBig::from(digits * scale)
+    } else {
+        RBig::from_parts_signed(digits, scale)
+    };
     Ok(Number { places: places.max(0) as u16, ..Number::rational(value) })
 }

@@ -29,7 +29,10 @@ impl RootSum {
     }
 
     pub fn from_small(ratio: Ratio<i64>) -> Self {
-        Self::rational(RBig::from_parts((*ratio.numer()).into(), ratio.denom().unsigned_abs().into()))
+        Self::rational(RBig::from_parts(
+            (*ratio.numer()).into(),
+            ratio.denom().unsigned_abs().into(),
+        ))
     }
 
     pub fn terms(&self) -> &[(UBig, RBig)] {
@@ -46,7 +49,8 @@ impl RootSum {
 
     pub fn as_small(&self) -> Option<Ratio<i64>> {
         let value = self.as_rational()?;
-        let numerator = i64::try_from(value.numerator()).ok().filter(|numerator| *numerator != i64::MIN)?;
+        let numerator =
+            i64::try_from(value.numerator()).ok().filter(|numerator| *numerator != i64::MIN)?;
         Some(Ratio::new_raw(numerator, value.denominator().try_into().ok()?))
     }
 
@@ -78,7 +82,9 @@ impl RootSum {
     }
 
     pub fn negated(&self) -> Self {
-        Self { terms: self.terms.iter().map(|(radicand, value)| (radicand.clone(), -value)).collect() }
+        Self {
+            terms: self.terms.iter().map(|(radicand, value)| (radicand.clone(), -value)).collect(),
+        }
     }
 
     pub fn plus(&self, other: &Self) -> Self {
@@ -94,8 +100,14 @@ impl RootSum {
     }
 
     fn add_term(&mut self, radicand: UBig, coefficient: RBig) {
-        let same = self.terms.iter().position(|(own, _)| *own == radicand).map(|at| (at, RBig::ONE));
-        let like = || self.terms.iter().enumerate().find_map(|(at, (own, _))| Some((at, root_ratio(&radicand, own)?)));
+        let same =
+            self.terms.iter().position(|(own, _)| *own == radicand).map(|at| (at, RBig::ONE));
+        let like = || {
+            self.terms
+                .iter()
+                .enumerate()
+                .find_map(|(at, (own, _))| Some((at, root_ratio(&radicand, own)?)))
+        };
         match same.or_else(like) {
             Some((at, ratio)) => {
                 self.terms[at].1 += coefficient * ratio;
@@ -112,7 +124,13 @@ impl RootSum {
 
     pub fn times(&self, other: &Self) -> Self {
         if let Some(factor) = other.as_rational().filter(|factor| !factor.is_zero()) {
-            return Self { terms: self.terms.iter().map(|(root, value)| (root.clone(), value * &factor)).collect() };
+            return Self {
+                terms: self
+                    .terms
+                    .iter()
+                    .map(|(root, value)| (root.clone(), value * &factor))
+                    .collect(),
+            };
         }
         let mut product = Self::default();
         for ((a, x), (b, y)) in itertools::iproduct!(&self.terms, &other.terms) {
@@ -130,10 +148,14 @@ impl RootSum {
     }
 
     pub fn sqrt(&self) -> Option<Self> {
-        let (numerator, denominator) = self.as_rational().filter(|value| *value >= RBig::ZERO)?.into_parts();
+        let (numerator, denominator) =
+            self.as_rational().filter(|value| *value >= RBig::ZERO)?.into_parts();
         let (top, top_root) = pull_squares(numerator.unsigned_abs());
         let (bottom, bottom_root) = pull_squares(denominator);
-        Some(Self::term(top_root * &bottom_root, RBig::from_parts(top.into(), bottom * bottom_root)))
+        Some(Self::term(
+            top_root * &bottom_root,
+            RBig::from_parts(top.into(), bottom * bottom_root),
+        ))
     }
 
     /// Integers below and above the sum times `2^bits`.

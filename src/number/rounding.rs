@@ -80,7 +80,10 @@ impl Number {
             Precision::Places(places) => self.whole_digits() + places,
             Precision::Figures(figures) => figures,
         };
-        self.shortened(precision, if figures < CUT_OFF_FIGURES { Direction::Nearest } else { direction })
+        self.shortened(
+            precision,
+            if figures < CUT_OFF_FIGURES { Direction::Nearest } else { direction },
+        )
     }
 
     pub fn rounded(&self, places: usize) -> Self {
@@ -184,7 +187,11 @@ mod tests {
             ("1445.7", "1400", false),
             ("117", "116", false),
         ] {
-            assert_eq!(number(truth).may_be_written(&number(typed)), is_accepted, "{truth} as {typed}");
+            assert_eq!(
+                number(truth).may_be_written(&number(typed)),
+                is_accepted,
+                "{truth} as {typed}"
+            );
         }
     }
 

@@ -43,7 +43,9 @@ impl Number {
         let value = self.settled();
         let text = match value.abs() {
             f64::INFINITY if self.is_exact() => self.text(),
-            size if (0.1..1e12).contains(&size) => trimmed(format!("{:.3}", value * (1.0 + 4.0 * f64::EPSILON))),
+            size if (0.1..1e12).contains(&size) => {
+                trimmed(format!("{:.3}", value * (1.0 + 4.0 * f64::EPSILON)))
+            }
             _ => significant(value, 3),
         };
         text.replacen('-', "−", 1)
@@ -51,14 +53,18 @@ impl Number {
 
     /// Exactly `places` decimals, as an answer key prints them.
     pub fn fixed(&self, places: usize) -> String {
-        let rounded = self.rounded(places).sum().and_then(|sum| sum.as_rational()).unwrap_or_default();
+        let rounded =
+            self.rounded(places).sum().and_then(|sum| sum.as_rational()).unwrap_or_default();
         with_point(&(rounded * IBig::from(10).pow(places)).floor(), places)
     }
 
     /// The exact form, where it is short enough to read.
     pub fn readable(&self) -> Option<String> {
         let text = self.is_exact().then(|| self.text())?;
-        let long_root = text.split('√').skip(1).any(|rest| rest.bytes().take_while(u8::is_ascii_digit).count() > 4);
+        let long_root = text
+            .split('√')
+            .skip(1)
+            .any(|rest| rest.bytes().take_while(u8::is_ascii_digit).count() > 4);
         let limit = if text.contains(['/', '√']) { READABLE } else { READABLE + 4 };
         (text.chars().count() <= limit && !long_root).then(|| text.replace('-', "−"))
     }
@@ -70,7 +76,8 @@ impl Number {
 
     /// The narrowest form, for crowded tables: `9.33`.
     pub fn compact(&self) -> String {
-        match self.readable().filter(|text| !text.contains(['/', '√']) && text.chars().count() <= 6) {
+        match self.readable().filter(|text| !text.contains(['/', '√']) && text.chars().count() <= 6)
+        {
             Some(text) => text,
             None if (1.0..1e12).contains(&self.value.abs()) => {
                 format!("{:.2}", self.value * (1.0 + 4.0 * f64::EPSILON)).replace('-', "−")
@@ -97,14 +104,17 @@ impl Number {
 impl fmt::Display for Number {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self.readable() {
-            Some(exact) if exact.contains(['/', '√']) => write!(out, "{exact} ≈ {}", self.decimal()),
+            Some(exact) if exact.contains(['/', '√']) => {
+                write!(out, "{exact} ≈ {}", self.decimal())
+            }
             _ => out.write_str(&self.brief()),
         }
     }
 }
 
 fn terminating(value: &RBig) -> Option<String> {
-    let places = (0..=20).find(|places| (UBig::from(10_u8).pow(*places) % value.denominator()).is_zero())?;
+    let places =
+        (0..=20).find(|places| (UBig::from(10_u8).pow(*places) % value.denominator()).is_zero())?;
     Some(with_point(&(value * IBig::from(10).pow(places)).floor(), places))
 }
 
@@ -119,9 +129,10 @@ fn with_point(scaled: &IBig, places: usize) -> String {
 fn significant(value: f64, digits: i32) -> String {
     match value.abs() {
         0.0 => "0".into(),
-        size if (1e-4..1e12).contains(&size) => {
-            trimmed(format!("{value:.*}", (digits - 1 - size.log10().floor() as i32).max(0) as usize))
-        }
+        size if (1e-4..1e12).contains(&size) => trimmed(format!(
+            "{value:.*}",
+            (digits - 1 - size.log10().floor() as i32).max(0) as usize
+        )),
         _ => format!("{value:.*e}", digits as usize - 1),
     }
 }

@@ -56,14 +56,22 @@ impl Worked {
     /// `name = formula = subtotals = result`, leaving out the parts that say nothing new.
     pub fn line(&self, name: &str) -> String {
         let result = Formula::of(&self.value).text;
-        let mut parts: Vec<&Formula> = self.stages.iter().filter(|stage| stage.text != result).collect();
+        let mut parts: Vec<&Formula> =
+            self.stages.iter().filter(|stage| stage.text != result).collect();
         parts.dedup_by(|a, b| a.text == b.text);
-        let steps: String =
-            parts.iter().map(|part| format!(" {} {}", if part.rounded { '≈' } else { '=' }, part.text)).collect();
+        let steps: String = parts
+            .iter()
+            .map(|part| format!(" {} {}", if part.rounded { '≈' } else { '=' }, part.text))
+            .collect();
         format!("{name}{steps} {}", self.value.equals())
     }
 
-    fn built(value: Number, parts: &[&Self], binding: Binding, write: impl Fn(&[&Formula]) -> String) -> Self {
+    fn built(
+        value: Number,
+        parts: &[&Self],
+        binding: Binding,
+        write: impl Fn(&[&Formula]) -> String,
+    ) -> Self {
         let stage = |index: usize| {
             let parts: Vec<&Formula> = parts.iter().map(|part| &part.stages[index]).collect();
             Formula { text: write(&parts), binding, rounded: parts.iter().any(|part| part.rounded) }
@@ -72,10 +80,16 @@ impl Worked {
     }
 
     fn named(self, name: &str, function: fn(Number) -> Number) -> Self {
-        Self::built(function(self.number()), &[&self], Binding::Atom, |parts| format!("{name}({})", parts[0].text))
+        Self::built(function(self.number()), &[&self], Binding::Atom, |parts| {
+            format!("{name}({})", parts[0].text)
+        })
     }
 
-    fn gathered(terms: impl IntoIterator<Item = Self>, name: Option<&str>, fold: fn(Vec<Number>) -> Number) -> Self {
+    fn gathered(
+        terms: impl IntoIterator<Item = Self>,
+        name: Option<&str>,
+        fold: fn(Vec<Number>) -> Number,
+    ) -> Self {
         let mut terms: Vec<Self> = terms.into_iter().collect();
         if terms.len() <= 1 {
             return terms.pop().unwrap_or_else(|| Self::count(0));
@@ -124,11 +138,15 @@ impl Scalar for Worked {
     }
 
     fn sqrt(self) -> Self {
-        Self::built(self.number().sqrt(), &[&self], Binding::Power, |parts| format!("√{}", parts[0].at(Binding::Atom)))
+        Self::built(self.number().sqrt(), &[&self], Binding::Power, |parts| {
+            format!("√{}", parts[0].at(Binding::Atom))
+        })
     }
 
     fn abs(self) -> Self {
-        Self::built(self.number().abs(), &[&self], Binding::Atom, |parts| format!("|{}|", parts[0].text))
+        Self::built(self.number().abs(), &[&self], Binding::Atom, |parts| {
+            format!("|{}|", parts[0].text)
+        })
     }
 
     fn ln(self) -> Self {
@@ -143,9 +161,12 @@ impl Scalar for Worked {
         match exponent.value.as_whole() {
             Some(1) => self,
             Some(2) => self.square(),
-            _ => Self::built(self.number().pow(exponent.number()), &[&self, &exponent], Binding::Power, |parts| {
-                format!("{}^{}", parts[0].at(Binding::Atom), parts[1].at(Binding::Atom))
-            }),
+            _ => Self::built(
+                self.number().pow(exponent.number()),
+                &[&self, &exponent],
+                Binding::Power,
+                |parts| format!("{}^{}", parts[0].at(Binding::Atom), parts[1].at(Binding::Atom)),
+            ),
         }
     }
 
@@ -187,14 +208,24 @@ macro_rules! operator {
 
 operator!(Add, add, Binding::Sum, |a, b| format!("{} + {}", a.text, b.added()));
 operator!(Sub, sub, Binding::Sum, |a, b| format!("{} − {}", a.text, b.at(Binding::Product)));
-operator!(Mul, mul, Binding::Product, |a, b| format!("{} × {}", a.at(Binding::Product), b.at(Binding::Product)));
-operator!(Div, div, Binding::Product, |a, b| format!("{}/{}", a.at(Binding::Power), b.at(Binding::Power)));
+operator!(Mul, mul, Binding::Product, |a, b| format!(
+    "{} × {}",
+    a.at(Binding::Product),
+    b.at(Binding::Product)
+));
+operator!(Div, div, Binding::Product, |a, b| format!(
+    "{}/{}",
+    a.at(Binding::Power),
+    b.at(Binding::Power)
+));
 
 impl Neg for Worked {
     type Output = Self;
 
     fn neg(self) -> Self {
-        Self::built(-self.number(), &[&self], Binding::Sum, |parts| format!("−{}", parts[0].at(Binding::Product)))
+        Self::built(-self.number(), &[&self], Binding::Sum, |parts| {
+            format!("−{}", parts[0].at(Binding::Product))
+        })
     }
 }
 

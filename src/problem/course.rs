@@ -14,11 +14,15 @@ static COURSE: LazyLock<Result<Vec<Arc<ProblemSet>>>> = LazyLock::new(|| units_m
 
 /// Only the units that hold this text, so that finding one problem need not read them all.
 pub fn units_mentioning(text: &str) -> Result<Vec<Arc<ProblemSet>>> {
-    let files = FILES.files().filter(|file| file.path().extension().is_some_and(|extension| extension == "toml"));
-    let sources =
-        files.filter_map(|file| Some((file.path(), file.contents_utf8().filter(|source| source.contains(text))?)));
-    let load =
-        |(path, source): (&Path, &str)| load_text(&format!("problems/{}", path.display()), source, None).map(Arc::new);
+    let files = FILES
+        .files()
+        .filter(|file| file.path().extension().is_some_and(|extension| extension == "toml"));
+    let sources = files.filter_map(|file| {
+        Some((file.path(), file.contents_utf8().filter(|source| source.contains(text))?))
+    });
+    let load = |(path, source): (&Path, &str)| {
+        load_text(&format!("problems/{}", path.display()), source, None).map(Arc::new)
+    };
     sources.sorted().collect_vec().into_par_iter().map(load).collect()
 }
 

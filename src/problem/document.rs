@@ -23,7 +23,10 @@ impl<'a> Fields<'a> {
     pub fn new(table: &'a DeTable<'a>, span: Range<usize>) -> Self {
         Self {
             span,
-            left: table.iter().map(|(key, item)| (key.get_ref().as_ref(), key.span(), item)).collect(),
+            left: table
+                .iter()
+                .map(|(key, item)| (key.get_ref().as_ref(), key.span(), item))
+                .collect(),
             known: vec![],
         }
     }
@@ -37,11 +40,16 @@ impl<'a> Fields<'a> {
 
     pub fn take(&mut self, key: &'static str) -> Option<Item<'a>> {
         self.known.push(key);
-        let position = self.left.iter().position(|(own, ..)| *own == key || folded(own) == folded(key))?;
+        let position =
+            self.left.iter().position(|(own, ..)| *own == key || folded(own) == folded(key))?;
         Some(self.left.remove(position).2)
     }
 
-    pub fn read<T>(&mut self, key: &'static str, read: impl FnOnce(Item<'a>) -> Result<T>) -> Result<Option<T>> {
+    pub fn read<T>(
+        &mut self,
+        key: &'static str,
+        read: impl FnOnce(Item<'a>) -> Result<T>,
+    ) -> Result<Option<T>> {
         self.take(key).map(|item| read(item).map_err(|fault| fault.at(item.span()))).transpose()
     }
 
@@ -55,7 +63,9 @@ impl<'a> Fields<'a> {
 
     pub fn flag(&mut self, key: &'static str) -> Result<Option<bool>> {
         self.read(key, |item| {
-            item.get_ref().as_bool().ok_or_else(|| mismatch(item, "true or false", "true, without quotes"))
+            item.get_ref()
+                .as_bool()
+                .ok_or_else(|| mismatch(item, "true or false", "true, without quotes"))
         })
     }
 
@@ -63,7 +73,9 @@ impl<'a> Fields<'a> {
     pub fn tables(&mut self, key: &'static str) -> Result<Vec<Self>> {
         let table = |item| Self::of(item, &format!("[[{key}]]"));
         match self.take(key) {
-            Some(item) if item.get_ref().is_array() => items(item)?.into_iter().map(table).collect(),
+            Some(item) if item.get_ref().is_array() => {
+                items(item)?.into_iter().map(table).collect()
+            }
             one => one.into_iter().map(table).collect(),
         }
     }
@@ -78,7 +90,9 @@ impl<'a> Fields<'a> {
     }
 
     pub fn finish(self) -> Result<()> {
-        self.left.first().map_or(Ok(()), |(key, span, _)| Err(Fault::unknown("key", key, self.known).at(span.clone())))
+        self.left.first().map_or(Ok(()), |(key, span, _)| {
+            Err(Fault::unknown("key", key, self.known).at(span.clone()))
+        })
     }
 }
 
@@ -89,7 +103,10 @@ fn mismatch(item: Item, wanted: &str, example: &str) -> Fault {
 }
 
 pub(super) fn items<'a>(item: Item<'a>) -> Result<Vec<Item<'a>>> {
-    item.get_ref().as_array().map(|array| array.iter().collect()).ok_or_else(|| mismatch(item, "a list", "[a, b]"))
+    item.get_ref()
+        .as_array()
+        .map(|array| array.iter().collect())
+        .ok_or_else(|| mismatch(item, "a list", "[a, b]"))
 }
 
 /// A string, or a number or truth as it was written.
@@ -114,7 +131,9 @@ pub(super) fn value(item: Item) -> Result<Value> {
         },
         DeValue::Array(array) => array.iter().map(value).collect::<Result<_>>().map(Value::List),
         DeValue::Table(table) => table.values().map(value).collect::<Result<_>>().map(Value::List),
-        DeValue::Datetime(_) => Err(Fault::new("a date has no meaning here").help("put it in quotes")),
+        DeValue::Datetime(_) => {
+            Err(Fault::new("a date has no meaning here").help("put it in quotes"))
+        }
     };
     read.map_err(|fault| fault.at(item.span()))
 }
@@ -158,9 +177,15 @@ impl Places {
     }
 
     pub fn locate(&self, fault: Fault) -> Fault {
-        let spans = |key: &str| self.keys.iter().find(|(own, _)| *own == key).map(|(_, spans)| spans);
+        let spans =
+            |key: &str| self.keys.iter().find(|(own, _)| *own == key).map(|(_, spans)| spans);
         let span = match fault.key.and_then(spans) {
-            Some(spans) => fault.path.iter().fold(spans, |spans, index| spans.1.get(*index).unwrap_or(spans)).0.clone(),
+            Some(spans) => fault
+                .path
+                .iter()
+                .fold(spans, |spans, index| spans.1.get(*index).unwrap_or(spans))
+                .0
+                .clone(),
             None => spans("method").map_or(self.whole.clone(), |spans| spans.0.clone()),
         };
         self.within(fault.at(span))

@@ -69,14 +69,18 @@ impl ProblemSet {
     /// The ids of the problems that the lesson links to, as `[text](#id)`.
     pub fn links(&self) -> Vec<String> {
         let link = |event| match event {
-            Event::Start(Tag::Link { dest_url, .. }) => dest_url.strip_prefix('#').map(String::from),
+            Event::Start(Tag::Link { dest_url, .. }) => {
+                dest_url.strip_prefix('#').map(String::from)
+            }
             _ => None,
         };
         Parser::new(&self.lesson).filter_map(link).collect()
     }
 
     pub fn problem(&self, id: &str) -> Result<&Arc<Problem>> {
-        let unknown = || Fault::unknown("problem", id, self.problems.iter().map(|problem| problem.id.as_str()));
+        let unknown = || {
+            Fault::unknown("problem", id, self.problems.iter().map(|problem| problem.id.as_str()))
+        };
         self.problems.iter().find(|problem| problem.id == id).ok_or_else(unknown)
     }
 }
@@ -106,7 +110,11 @@ impl Problem {
 
     /// Points a fault from the engine at the key that caused it.
     pub fn locate(&self, fault: Fault) -> Fault {
-        if fault.span.is_some() && fault.key.is_none() { fault } else { self.places.locate(fault.unplaced()) }
+        if fault.span.is_some() && fault.key.is_none() {
+            fault
+        } else {
+            self.places.locate(fault.unplaced())
+        }
     }
 
     /// Points a fault at a place in the problem's file.

@@ -90,7 +90,9 @@ fn query(item: Item) -> Result<Query> {
 
 /// Moves a fault's place from a query into the file, exactly if the string has no escapes.
 fn placed_in(fault: Fault, item: Item) -> Fault {
-    let (Some(inner), Some((_, query)), outer) = (fault.span.clone(), fault.source.clone(), item.span()) else {
+    let (Some(inner), Some((_, query)), outer) =
+        (fault.span.clone(), fault.source.clone(), item.span())
+    else {
         return fault;
     };
     fault.unplaced().at(if outer.len() == query.len() + 2 {
@@ -100,7 +102,12 @@ fn placed_in(fault: Fault, item: Item) -> Fault {
     })
 }
 
-fn one_of<T: Copy>(item: Item, what: &str, options: &[T], name: fn(T) -> &'static str) -> Result<T> {
+fn one_of<T: Copy>(
+    item: Item,
+    what: &str,
+    options: &[T],
+    name: fn(T) -> &'static str,
+) -> Result<T> {
     let word = folded(&text(item)?).replace("matrix", "table");
     options
         .iter()
@@ -125,14 +132,16 @@ fn range(item: Item) -> Result<[Number; 2]> {
 
 impl Question {
     pub(super) fn load(mut fields: Fields, position: usize, is_beyond: bool) -> Result<Self> {
-        let kind = fields
-            .read("type", |item| one_of(item, "question type", &[Kind::Mcq, Kind::Msq, Kind::Nat], Kind::name))?;
+        let kind = fields.read("type", |item| {
+            one_of(item, "question type", &[Kind::Mcq, Kind::Msq, Kind::Nat], Kind::name)
+        })?;
         let question = Self {
-            kind: kind.ok_or_else(|| fields.missing("type", "add type = \"mcq\", \"msq\" or \"nat\""))?,
+            kind: kind
+                .ok_or_else(|| fields.missing("type", "add type = \"mcq\", \"msq\" or \"nat\""))?,
             id: fields.read("id", text)?.unwrap_or_else(|| (position + 1).to_string()),
-            text: fields
-                .read("text", text)?
-                .ok_or_else(|| fields.missing("text", "add the question's wording as text = \"…\""))?,
+            text: fields.read("text", text)?.ok_or_else(|| {
+                fields.missing("text", "add the question's wording as text = \"…\"")
+            })?,
             answer: fields.read("answer", query)?,
             options: fields
                 .read("options", |item| items(item)?.into_iter().map(Choice::load).collect())?
@@ -156,8 +165,8 @@ impl Question {
     }
 
     fn check(&self) -> Result<()> {
-        let needs_answer =
-            self.kind == Kind::Nat || self.options.iter().any(|option| matches!(option.basis, Basis::Value(_)));
+        let needs_answer = self.kind == Kind::Nat
+            || self.options.iter().any(|option| matches!(option.basis, Basis::Value(_)));
         match self.kind {
             Kind::Nat if !self.options.is_empty() => {
                 refuse!("a NAT has no options"; "remove them, or set type = \"mcq\"")
@@ -179,11 +188,9 @@ impl Question {
 
     /// The queries that decide it.
     pub fn queries(&self) -> impl Iterator<Item = &Query> {
-        self.answer.iter().chain(
-            self.options
-                .iter()
-                .filter_map(|option| if let Basis::Claim(claim) = &option.basis { Some(claim) } else { None }),
-        )
+        self.answer.iter().chain(self.options.iter().filter_map(|option| {
+            if let Basis::Claim(claim) = &option.basis { Some(claim) } else { None }
+        }))
     }
 }
 
@@ -198,7 +205,9 @@ impl Choice {
             if item.get_ref().is_array() {
                 literal()
             } else {
-                query(item).or_else(|fault| if text(item)?.contains(['(', '[', '{']) { Err(fault) } else { literal() })
+                query(item).or_else(|fault| {
+                    if text(item)?.contains(['(', '[', '{']) { Err(fault) } else { literal() }
+                })
             }
         };
         if !item.get_ref().is_table() {
@@ -228,7 +237,13 @@ impl Choice {
                 "`evidence` and `shows` go together",
                 "name a problem in `evidence`, and a claim about it in `shows`",
             ),
-            (problem, shows) => Ok(Self { text: wording, basis, why, evidence: problem.zip(shows), span: item.span() }),
+            (problem, shows) => Ok(Self {
+                text: wording,
+                basis,
+                why,
+                evidence: problem.zip(shows),
+                span: item.span(),
+            }),
         }
     }
 }

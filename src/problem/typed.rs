@@ -45,14 +45,28 @@ pub fn read_data(key: &'static str, text: &str, labels: Option<Vec<String>>) -> 
     let read = match key {
         "documents" => Data::build(
             key,
-            &text.split(['\n', ';', '|']).map(str::trim).filter(|line| !line.is_empty()).collect_vec().into(),
+            &text
+                .split(['\n', ';', '|'])
+                .map(str::trim)
+                .filter(|line| !line.is_empty())
+                .collect_vec()
+                .into(),
             labels.clone(),
         ),
-        "distances" | "similarities" if !is_bracketed => read_matrix(&Sheet::of_typed(text), key, labels.clone()),
-        "points" | "records" if !is_bracketed && !text.contains('=') && is_table(&Sheet::of_typed(text), text, key) => {
+        "distances" | "similarities" if !is_bracketed => {
+            read_matrix(&Sheet::of_typed(text), key, labels.clone())
+        }
+        "points" | "records"
+            if !is_bracketed
+                && !text.contains('=')
+                && is_table(&Sheet::of_typed(text), text, key) =>
+        {
             let sheet = Sheet::of_typed(text);
-            read_typed_points(&if lies_sideways(&sheet) { sheet.transposed() } else { sheet }, key == "records")
-                .and_then(relabelled)
+            read_typed_points(
+                &if lies_sideways(&sheet) { sheet.transposed() } else { sheet },
+                key == "records",
+            )
+            .and_then(relabelled)
         }
         _ => from_pieces(key, text, labels.clone()),
     };
@@ -62,7 +76,9 @@ pub fn read_data(key: &'static str, text: &str, labels: Option<Vec<String>>) -> 
 /// A table whose only brackets are in its headings: `Height (cm)`.
 fn is_headed_table(text: &str) -> bool {
     text.trim().split_once('\n').is_some_and(|(header, rows)| {
-        !rows.contains(OPENING) && !rows.contains(CLOSING) && !header.contains(|letter: char| letter.is_ascii_digit())
+        !rows.contains(OPENING)
+            && !rows.contains(CLOSING)
+            && !header.contains(|letter: char| letter.is_ascii_digit())
     })
 }
 
@@ -78,8 +94,9 @@ fn is_table(sheet: &Sheet, text: &str, key: &str) -> bool {
 /// Whether its rows are the axes: `x 1 2 3` over `y 4 5 6`.
 fn lies_sideways(sheet: &Sheet) -> bool {
     let heads = (0..sheet.height()).map(|row| folded(sheet.cell(row, 0))).collect_vec();
-    let starts_with_axes =
-        |heads: &[String]| [&["x"][..], &["x", "y"], &["x", "y", "z"]].iter().any(|axes| heads == *axes);
+    let starts_with_axes = |heads: &[String]| {
+        [&["x"][..], &["x", "y"], &["x", "y", "z"]].iter().any(|axes| heads == *axes)
+    };
     let has_numbers = |row: usize| row < sheet.height() && Number::read(sheet.cell(row, 1)).is_ok();
     (starts_with_axes(&heads) && has_numbers(0) && sheet.width(0) > heads.len() + 1)
         || (heads.len() > 1
@@ -97,14 +114,22 @@ fn from_pieces(key: &'static str, text: &str, labels: Option<Vec<String>>) -> Re
         && !text.contains(", ")
     {
         let fault = Fault::new("these commas could separate coordinates or be decimal commas");
-        return Err(fault.help("write points like (1, 2) (5, 4), or decimals like 1.2 5.4").at(0..text.len()));
+        return Err(fault
+            .help("write points like (1, 2) (5, 4), or decimals like 1.2 5.4")
+            .at(0..text.len()));
     }
-    let mut items =
-        if takes_rows && !text.contains(OPENING) { rows(text)? } else { pieces(text, &mut 0, 0, key == "points")? };
+    let mut items = if takes_rows && !text.contains(OPENING) {
+        rows(text)?
+    } else {
+        pieces(text, &mut 0, 0, key == "points")?
+    };
     // The brackets around the whole: `{2, 3, 4}` or `X = [(1, 2), (3, 4)]`.
     while let [Piece { inside: Some(inner), name, span, .. }] = items.as_slice() {
         let holds_rows = inner.iter().all(|piece| piece.inside.is_some());
-        if !holds_rows && (takes_rows || (name.is_some() && text[span.clone()].ends_with(')') && inner.len() <= 3)) {
+        if !holds_rows
+            && (takes_rows
+                || (name.is_some() && text[span.clone()].ends_with(')') && inner.len() <= 3))
+        {
             break;
         }
         items = inner.clone();
@@ -121,10 +146,9 @@ fn from_pieces(key: &'static str, text: &str, labels: Option<Vec<String>>) -> Re
     let value = Value::List(items.iter().map(|piece| piece.value(key == "strings")).collect());
     Data::build(key, &value, labels.or(names)).map_err(|fault| {
         let whole = Piece { inside: Some(items), span: 0..text.len(), ..Piece::default() };
-        let piece = fault
-            .path
-            .iter()
-            .fold(&whole, |piece, index| piece.inside.as_ref().and_then(|inside| inside.get(*index)).unwrap_or(piece));
+        let piece = fault.path.iter().fold(&whole, |piece, index| {
+            piece.inside.as_ref().and_then(|inside| inside.get(*index)).unwrap_or(piece)
+        });
         let span = piece.span.clone();
         fault.at(span)
     })
@@ -160,7 +184,9 @@ fn pieces(text: &str, at: &mut usize, depth: usize, names_numbers: bool) -> Resu
                 name = name.or_else(|| items.pop_if(|last| last.inside.is_none()));
                 continue;
             }
-            _ if CLOSING.contains(&letter) && depth > 0 => return Ok(items.into_iter().chain(name).collect()),
+            _ if CLOSING.contains(&letter) && depth > 0 => {
+                return Ok(items.into_iter().chain(name).collect());
+            }
             _ if CLOSING.contains(&letter) || (OPENING.contains(&letter) && depth > 3) => {
                 return Err(Fault::new("this bracket has no partner")
                     .help("remove it, or add the other")
@@ -173,7 +199,9 @@ fn pieces(text: &str, at: &mut usize, depth: usize, names_numbers: bool) -> Resu
                 );
                 name = name.or_else(|| {
                     items.pop_if(|last| {
-                        last.inside.is_none() && last.name.is_none() && (last.span.end == start || !last.is_numeric())
+                        last.inside.is_none()
+                            && last.name.is_none()
+                            && (last.span.end == start || !last.is_numeric())
                     })
                 });
             }
@@ -187,11 +215,15 @@ fn pieces(text: &str, at: &mut usize, depth: usize, names_numbers: bool) -> Resu
                     })
                     .unwrap_or(text.len() - *at);
                 piece.word = printable(text[start..*at].trim_end_matches('.'));
-                if piece.word.is_empty() || (names_numbers && ["and", "&"].contains(&piece.word.as_str())) {
+                if piece.word.is_empty()
+                    || (names_numbers && ["and", "&"].contains(&piece.word.as_str()))
+                {
                     continue;
                 }
                 let is_name = |last: &mut Piece| {
-                    last.inside.is_none() && last.name.is_none() && last.word.starts_with(char::is_alphabetic)
+                    last.inside.is_none()
+                        && last.name.is_none()
+                        && last.word.starts_with(char::is_alphabetic)
                 };
                 name = name.or_else(|| {
                     items.pop_if(|last| {
@@ -219,7 +251,9 @@ impl Piece {
 
     fn value(&self, as_text: bool) -> Value {
         match (&self.inside, Number::read(&self.word)) {
-            (Some(inside), _) => Value::List(inside.iter().map(|piece| piece.value(as_text)).collect()),
+            (Some(inside), _) => {
+                Value::List(inside.iter().map(|piece| piece.value(as_text)).collect())
+            }
             (None, Ok(number)) if !as_text => number.into(),
             _ => self.word.as_str().into(),
         }
@@ -228,7 +262,9 @@ impl Piece {
 
 /// Names between commas or, if there are none, spaces.
 pub fn read_words(text: &str) -> Vec<String> {
-    let words = text.split(|letter: char| if text.contains(',') { letter == ',' } else { letter.is_whitespace() });
+    let words = text.split(
+        |letter: char| if text.contains(',') { letter == ',' } else { letter.is_whitespace() },
+    );
     words.map(|word| printable(word.trim())).filter(|word| !word.is_empty()).collect()
 }
 
@@ -237,7 +273,9 @@ pub fn read_setting(spec: &Spec, setting: &Setting, text: &str) -> Result<Value>
     let text = text.trim();
     let is_list = setting.example.contains(' ') && setting.shape != Shape::Place;
     if !setting.choices.is_empty()
-        || (setting.shape == Shape::Place && spec.data.points().is_none() && !text.contains(OPENING))
+        || (setting.shape == Shape::Place
+            && spec.data.points().is_none()
+            && !text.contains(OPENING))
     {
         return Ok(printable(text).into());
     }
@@ -250,8 +288,11 @@ pub fn read_setting(spec: &Spec, setting: &Setting, text: &str) -> Result<Value>
         return Ok(words.into());
     }
     let read = || {
-        let mut items =
-            if text.contains(';') && !text.contains(OPENING) { rows(text)? } else { pieces(text, &mut 0, 0, false)? };
+        let mut items = if text.contains(';') && !text.contains(OPENING) {
+            rows(text)?
+        } else {
+            pieces(text, &mut 0, 0, false)?
+        };
         let dimensions = spec.data.points().map_or(1, |points| points.dimensions);
         let is_one_place = |inner: &[Piece]| {
             is_list

@@ -38,20 +38,33 @@ fn lines(out: &mut String, key: &str, items: impl IntoIterator<Item = String>) {
 
 fn body(out: &mut String, problem: &Problem, heading: &str) {
     let (spec, data) = (&problem.spec, &problem.spec.data);
-    texts(out, [("id", &problem.id), ("title", &problem.title), ("text", &problem.text), ("source", &problem.source)]);
+    texts(
+        out,
+        [
+            ("id", &problem.id),
+            ("title", &problem.title),
+            ("text", &problem.text),
+            ("source", &problem.source),
+        ],
+    );
     *out += &format!("method = \"{}\"\n", spec.method.name);
     if let Some(labels) = data.given_labels() {
         *out += &format!("labels = [{}]\n", labels.iter().map(|label| string(label)).join(", "));
     }
     if !data.columns.is_empty() {
-        *out += &format!("columns = [{}]\n", data.columns.iter().map(|name| string(name)).join(", "));
+        *out +=
+            &format!("columns = [{}]\n", data.columns.iter().map(|name| string(name)).join(", "));
     }
     match (&data.content, data.written()) {
         (Content::Nothing, _) => {}
-        (Content::Points(_), written) if data.len() <= 12 => *out += &format!("points = {}\n", value(data, &written)),
-        (_, written) => {
-            lines(out, data.key(), written.items().unwrap_or_default().iter().map(|item| value(data, item)))
+        (Content::Points(_), written) if data.len() <= 12 => {
+            *out += &format!("points = {}\n", value(data, &written))
         }
+        (_, written) => lines(
+            out,
+            data.key(),
+            written.items().unwrap_or_default().iter().map(|item| value(data, item)),
+        ),
     }
     for (name, given) in spec.settings.iter() {
         *out += &format!("{name} = {}\n", value(data, given));
@@ -79,13 +92,29 @@ fn question(out: &mut String, problem: &Problem, question: &Question) {
     let answer = question.answer.as_ref().map(|query| query.text.to_string()).unwrap_or_default();
     texts(
         out,
-        [("id", &question.id), ("type", &question.kind.name().into()), ("text", &question.text), ("answer", &answer)],
+        [
+            ("id", &question.id),
+            ("type", &question.kind.name().into()),
+            ("text", &question.text),
+            ("answer", &answer),
+        ],
     );
     lines(out, "options", question.options.iter().map(choice));
-    texts(out, [("hint", &question.hint), ("skill", &question.skill), ("explanation", &question.explanation)]);
+    texts(
+        out,
+        [
+            ("hint", &question.hint),
+            ("skill", &question.skill),
+            ("explanation", &question.explanation),
+        ],
+    );
     let others = [
         ("marks", Some(question.marks.to_string())),
-        ("decimals", (question.kind == Kind::Nat && question.decimals != 2).then(|| question.decimals.to_string())),
+        (
+            "decimals",
+            (question.kind == Kind::Nat && question.decimals != 2)
+                .then(|| question.decimals.to_string()),
+        ),
         ("range", question.range.clone().map(|range| value(data, &Value::numbers(range)))),
         ("key", question.key.as_ref().map(|key| value(data, key))),
         ("show", (question.show != Show::Data).then(|| string(question.show.name()))),
@@ -100,20 +129,27 @@ fn question(out: &mut String, problem: &Problem, question: &Question) {
 
 fn choice(option: &Choice) -> String {
     let basis = match &option.basis {
-        Basis::Value(query) if option.text.is_empty() && option.why.is_empty() && option.evidence.is_none() => {
+        Basis::Value(query)
+            if option.text.is_empty() && option.why.is_empty() && option.evidence.is_none() =>
+        {
             return string(&query.text);
         }
         Basis::Value(query) => format!("value = {}", string(&query.text)),
         Basis::Claim(query) => format!("claim = {}", string(&query.text)),
         Basis::Theory(correct) => format!("correct = {correct}"),
     };
-    let evidence =
-        option.evidence.iter().flat_map(|(problem, shows)| [("evidence", problem.as_str()), ("shows", &*shows.text)]);
+    let evidence = option
+        .evidence
+        .iter()
+        .flat_map(|(problem, shows)| [("evidence", problem.as_str()), ("shows", &*shows.text)]);
     let texts = [("text", option.text.as_str()), ("why", &option.why)]
         .into_iter()
         .chain(evidence)
         .filter(|(_, text)| !text.is_empty());
-    format!("{{ {} }}", texts.map(|(key, text)| format!("{key} = {}", string(text))).chain([basis]).join(", "))
+    format!(
+        "{{ {} }}",
+        texts.map(|(key, text)| format!("{key} = {}", string(text))).chain([basis]).join(", ")
+    )
 }
 
 /// On one line.
@@ -135,6 +171,9 @@ fn value(data: &Data, given: &Value) -> String {
         Value::Truth(truth) => truth.to_string(),
         Value::Name(name) => string(name),
         Value::Point(point) => string(&data.label(*point)),
-        _ => format!("[{}]", given.items().unwrap_or_default().iter().map(|item| value(data, item)).join(", ")),
+        _ => format!(
+            "[{}]",
+            given.items().unwrap_or_default().iter().map(|item| value(data, item)).join(", ")
+        ),
     }
 }

@@ -34,7 +34,14 @@ impl Attempt {
     /// The answers of a mock exam count when it is submitted.
     pub fn all_of_an_exam(report: &Report, at: i64) -> impl Iterator<Item = Self> {
         report.rows.iter().cloned().filter_map(move |(item, slot, grade)| {
-            Some(Self { item, mode: "exam", response: slot.response, grade: grade?, seconds: slot.seconds, at })
+            Some(Self {
+                item,
+                mode: "exam",
+                response: slot.response,
+                grade: grade?,
+                seconds: slot.seconds,
+                at,
+            })
         })
     }
 
@@ -48,11 +55,17 @@ impl Attempt {
 }
 
 /// A question from what was kept of it. `None` if it is no longer in any set.
-pub fn kept_question(sets: &[Arc<ProblemSet>], ids: &[String; 3], problem: Option<&str>) -> Option<Item> {
+pub fn kept_question(
+    sets: &[Arc<ProblemSet>],
+    ids: &[String; 3],
+    problem: Option<&str>,
+) -> Option<Item> {
     match problem {
         Some(file) => Item::of("", load_text("missed", file, None).ok()?.problems.first()?).next(),
-        None => {
-            sets.iter().filter(|set| set.id == ids[0]).flat_map(|set| Item::all(set)).find(|item| item.ids() == *ids)
-        }
+        None => sets
+            .iter()
+            .filter(|set| set.id == ids[0])
+            .flat_map(|set| Item::all(set))
+            .find(|item| item.ids() == *ids),
     }
 }

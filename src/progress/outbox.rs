@@ -66,22 +66,29 @@ impl Records for Expected<'_> {
         });
         let changed = names.unique().collect_vec();
         let waiting = changed.iter().map(|name| self.worksheet(name)).flatten_ok();
-        let others = self.kept.worksheets()?.into_iter().filter(|sheet| !changed.contains(&&sheet.name));
+        let others =
+            self.kept.worksheets()?.into_iter().filter(|sheet| !changed.contains(&&sheet.name));
         waiting.chain(others.map(Ok)).collect()
     }
 
     fn open_exam(&self) -> Result<Option<(i64, Exam)>> {
-        Ok(self.exam_changes().fold(self.kept.open_exam()?, |open, (id, change)| change.applied_to(id, open)))
+        Ok(self
+            .exam_changes()
+            .fold(self.kept.open_exam()?, |open, (id, change)| change.applied_to(id, open)))
     }
 
     fn exam_slots(&self, id: i64, count: usize) -> Result<Vec<Slot>> {
         let mut slots = self.kept.exam_slots(id, count)?;
-        self.exam_changes().filter(|(own, _)| *own == id).for_each(|(_, change)| change.apply_to_slots(&mut slots));
+        self.exam_changes()
+            .filter(|(own, _)| *own == id)
+            .for_each(|(_, change)| change.apply_to_slots(&mut slots));
         Ok(slots)
     }
 
     fn is_exam_finished(&self, id: i64) -> Result<bool> {
-        let finishes = |(own, change): (i64, &ExamChange)| own == id && matches!(change, ExamChange::Finish { .. });
+        let finishes = |(own, change): (i64, &ExamChange)| {
+            own == id && matches!(change, ExamChange::Finish { .. })
+        };
         Ok(self.exam_changes().any(finishes) || self.kept.is_exam_finished(id)?)
     }
 

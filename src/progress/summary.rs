@@ -36,15 +36,25 @@ impl Summary {
             _ => format!("{}, {}% right.", counted(asked as usize, "answer"), 100 * right / asked),
         }];
         if let Some(exam) = self.history.exam.filter(|exam| *exam > now) {
-            lines[0] += &format!(" The exam is in {}.", counted(((exam - now) / DAY + 1) as usize, "day"));
+            lines[0] +=
+                &format!(" The exam is in {}.", counted(((exam - now) / DAY + 1) as usize, "day"));
         }
         if self.trend.len() > 1 {
-            let days =
-                self.trend.iter().tail(7).map(|(_, asked, right)| format!("{}%", 100 * right / asked)).join(" → ");
+            let days = self
+                .trend
+                .iter()
+                .tail(7)
+                .map(|(_, asked, right)| format!("{}%", 100 * right / asked))
+                .join(" → ");
             lines.push(format!("Right, day by day: {days}"));
         }
         if !self.exams.is_empty() {
-            let scores = self.exams.iter().tail(5).map(|(score, possible)| format!("{score}/{possible}")).join(" → ");
+            let scores = self
+                .exams
+                .iter()
+                .tail(5)
+                .map(|(score, possible)| format!("{score}/{possible}"))
+                .join(" → ");
             lines.push(format!("Mock exams: {scores}"));
         }
         lines
@@ -62,7 +72,8 @@ impl Summary {
     /// A row for each skill, in their order.
     pub fn skill_table(&self, skills: &[Skill], now: i64) -> Table {
         let row = |skill: &Skill| {
-            let title = Cell::new(format!("{}{}", skill.title, if skill.on_syllabus { "" } else { " *" }));
+            let title =
+                Cell::new(format!("{}{}", skill.title, if skill.on_syllabus { "" } else { " *" }));
             let Some(memory) = self.history.memories.get(&skill.id) else {
                 return vec![title, Cell::pending(), Cell::pending(), Cell::pending()];
             };
@@ -73,7 +84,12 @@ impl Summary {
                 wait => format!("in {}", counted(((wait + DAY / 2) / DAY) as usize, "day")),
             };
             let mastery = Cell::new(format!("{}{}", "■".repeat(filled), "·".repeat(10 - filled)));
-            vec![title, mastery, Cell::new(format!("{}/{}", memory.right, memory.asked)), Cell::new(due)]
+            vec![
+                title,
+                mastery,
+                Cell::new(format!("{}/{}", memory.right, memory.asked)),
+                Cell::new(due),
+            ]
         };
         Table {
             rows: skills.iter().map(row).collect(),
@@ -82,6 +98,9 @@ impl Summary {
     }
 
     pub fn mistake_lines(&self) -> Vec<String> {
-        self.mistakes.iter().map(|(rule, times)| format!("{times}× you {}. {}", rule.deed, rule.ours)).collect()
+        self.mistakes
+            .iter()
+            .map(|(rule, times)| format!("{times}× you {}. {}", rule.deed, rule.ours))
+            .collect()
     }
 }

@@ -44,7 +44,8 @@ impl SavedSheet {
     pub fn origin(&self) -> Result<Problem> {
         let named = load_text("working", &self.name.0, None)?.problems.pop();
         let mut origin = self.problem.clone();
-        (origin.working, origin.book) = named.map(|own| (own.working.clone(), own.book.clone())).unwrap_or_default();
+        (origin.working, origin.book) =
+            named.map(|own| (own.working.clone(), own.book.clone())).unwrap_or_default();
         Ok(origin)
     }
 }
@@ -62,15 +63,19 @@ impl SheetChange {
     /// What is kept under this name afterwards.
     pub fn applied_to(&self, name: &SheetName, kept: Option<SavedSheet>) -> Option<SavedSheet> {
         match (self, kept) {
-            (Self::Start(problem), None) => {
-                Some(SavedSheet { name: name.clone(), problem: (**problem).clone(), bookmark: Bookmark::default() })
-            }
+            (Self::Start(problem), None) => Some(SavedSheet {
+                name: name.clone(),
+                problem: (**problem).clone(),
+                bookmark: Bookmark::default(),
+            }),
             (Self::Start(_), kept) => kept,
             (Self::Enter(entry), Some(mut kept)) => {
                 entry.write_into(&mut kept.problem);
                 Some(kept)
             }
-            (Self::Bookmark(bookmark), Some(kept)) => Some(SavedSheet { bookmark: bookmark.clone(), ..kept }),
+            (Self::Bookmark(bookmark), Some(kept)) => {
+                Some(SavedSheet { bookmark: bookmark.clone(), ..kept })
+            }
             (Self::Delete, _) | (_, None) => None,
         }
     }

@@ -85,14 +85,16 @@ pub(super) fn binary(data: &Data, operator: &str, left: &Value, right: &Value) -
         _ => {}
     }
     let each = |pairs: Vec<(Number, Number)>| {
-        let axis = |(a, b): (Number, Number)| binary(data, operator, &a.into(), &b.into())?.number();
+        let axis =
+            |(a, b): (Number, Number)| binary(data, operator, &a.into(), &b.into())?.number();
         pairs.into_iter().map(axis).collect::<Result<_>>().map(Value::Coordinates)
     };
     let (a, b) = match (placed(data, left), placed(data, right), operator) {
         (Value::Coordinates(a), Value::Coordinates(b), "+" | "-") if a.len() == b.len() => {
             return each(a.into_iter().zip(b).collect());
         }
-        (Value::Coordinates(a), Value::Number(b), "*" | "/") | (Value::Number(b), Value::Coordinates(a), "*") => {
+        (Value::Coordinates(a), Value::Number(b), "*" | "/")
+        | (Value::Number(b), Value::Coordinates(a), "*") => {
             return each(a.into_iter().map(|a| (a, b.clone())).collect());
         }
         (a, b, _) => (a.number()?, b.number()?),
@@ -113,7 +115,10 @@ pub(super) fn binary(data: &Data, operator: &str, left: &Value, right: &Value) -
 
 /// The example of the built-in function with this name.
 pub(super) fn builtin_example(name: &str) -> Option<&'static str> {
-    BUILTINS.iter().find(|(signature, ..)| signature.split('(').next() == Some(name)).map(|(.., example)| *example)
+    BUILTINS
+        .iter()
+        .find(|(signature, ..)| signature.split('(').next() == Some(name))
+        .map(|(.., example)| *example)
 }
 
 pub(super) fn builtin(data: &Data, name: &str, arguments: &[Value]) -> Result<Value> {
@@ -126,14 +131,20 @@ pub(super) fn builtin(data: &Data, name: &str, arguments: &[Value]) -> Result<Va
         }
         ("round", [x]) => Ok(placed(data, x).map_numbers(&|number| number.rounded(0))),
         ("round", [x, places]) => match usize::try_from(places.whole()?) {
-            Ok(places) if places <= 100 => Ok(placed(data, x).map_numbers(&|number| number.rounded(places))),
+            Ok(places) if places <= 100 => {
+                Ok(placed(data, x).map_numbers(&|number| number.rounded(places)))
+            }
             _ => refuse!("round takes 0 to 100 places"; "write it like round(x, 2)"),
         },
         ("count", [list]) => Ok(Value::count(list.items()?.len())),
         ("min" | "max" | "sum", [first, rest @ ..]) => {
-            let items =
-                placed(data, first).items().ok().filter(|_| rest.is_empty()).unwrap_or_else(|| arguments.to_vec());
-            let numbers = items.iter().map(|item| number(data, item)).collect::<Result<Vec<_>>>()?;
+            let items = placed(data, first)
+                .items()
+                .ok()
+                .filter(|_| rest.is_empty())
+                .unwrap_or_else(|| arguments.to_vec());
+            let numbers =
+                items.iter().map(|item| number(data, item)).collect::<Result<Vec<_>>>()?;
             match name {
                 "sum" => checked(Number::total(numbers)),
                 _ if numbers.is_empty() => refuse!("an empty list has no {name}"),
@@ -154,5 +165,9 @@ fn logarithm(x: Number, base: Option<i64>) -> Result<Value> {
     let Some(base) = base.map(Number::whole) else { return checked(x.ln()) };
     let estimate = x.clone().ln() / base.clone().ln();
     let whole = estimate.rounded(0);
-    checked(if estimate.is_finite() && x.is_exact() && base.pow(whole.clone()) == x { whole } else { estimate })
+    checked(if estimate.is_finite() && x.is_exact() && base.pow(whole.clone()) == x {
+        whole
+    } else {
+        estimate
+    })
 }

@@ -54,7 +54,8 @@ impl Solver {
     /// `own` must be this solver's outcome for the query.
     pub fn walk<'a>(&self, query: &'a Query, own: &Outcome, allowance: Allowance) -> Walk<'a> {
         let (waiting, seen) = Default::default();
-        let mut walk = Walk { solver: self.clone(), query, waiting, seen, allowance, is_complete: true };
+        let mut walk =
+            Walk { solver: self.clone(), query, waiting, seen, allowance, is_complete: true };
         walk.expand(own, &Fork::default());
         if !walk.waiting.is_empty() {
             walk.solver = self.quickened();
@@ -72,7 +73,8 @@ impl Solver {
             let value = &branch.outcome.value;
             let is_new = |known: &Value| !self.data().same(&outcome.as_an_answer(known), value);
             // Values made of points alone are equal only if their fingerprints are, which saves comparing trees.
-            let compares = !value.all_numbers().is_empty() || outcome.numbering() == Numbering::List;
+            let compares =
+                !value.all_numbers().is_empty() || outcome.numbering() == Numbering::List;
             if known.insert(fingerprint(value))
                 && (!compares || (is_new(&outcome.value) && alternatives.iter().all(is_new)))
             {
@@ -85,9 +87,11 @@ impl Solver {
 
     /// A walk may only estimate its values. On a problem that is worked by hand, those shown are exact.
     fn exact_value(&self, query: &Query, Branch { solver, outcome }: Branch) -> Value {
-        let needs_a_run =
-            solver.hand().is_estimating() && !outcome.value.is_exact() && self.data().len() <= WORKSHEET_LIMIT;
-        let exact = needs_a_run.then(|| self.on_branch_of(solver.hand()).evaluate(query).ok()).flatten();
+        let needs_a_run = solver.hand().is_estimating()
+            && !outcome.value.is_exact()
+            && self.data().len() <= WORKSHEET_LIMIT;
+        let exact =
+            needs_a_run.then(|| self.on_branch_of(solver.hand()).evaluate(query).ok()).flatten();
         exact.unwrap_or(outcome).value
     }
 }
@@ -110,13 +114,17 @@ enum Bearing {
 impl Outcome {
     /// The ties that it rests on, in the order met.
     pub fn ties(&self) -> Vec<&Tie> {
-        let traces = self.reads.iter().map(|read| &read.trace).unique_by(|trace| Arc::as_ptr(trace));
+        let traces =
+            self.reads.iter().map(|read| &read.trace).unique_by(|trace| Arc::as_ptr(trace));
         let of_runs = traces.flat_map(|trace| {
             let of_trace = self.reads.iter().filter(|read| Arc::ptr_eq(&read.trace, trace));
             let horizon = of_trace.map(Read::horizon).max().flatten();
             trace.ties().iter().filter(move |tie| Some(tie.address.place.round) <= horizon)
         });
-        of_runs.chain(self.reads.iter().flat_map(|read| &read.reading.ties)).unique_by(|tie| tie.address).collect()
+        of_runs
+            .chain(self.reads.iter().flat_map(|read| &read.reading.ties))
+            .unique_by(|tie| tie.address)
+            .collect()
     }
 
     /// Whether settling some tie differently could change it.
@@ -129,12 +137,14 @@ impl Outcome {
     }
 
     fn choices(&self, tie: &Tie) -> Choices {
-        let options = match (self.reads.iter().map(|read| read.bearing(tie)).max(), &tie.reordering) {
+        let options = match (self.reads.iter().map(|read| read.bearing(tie)).max(), &tie.reordering)
+        {
             (Some(Bearing::None), _) => vec![],
             (Some(Bearing::Rivals), Some(reordering)) => reordering.rivals.clone(),
             _ => (0..tie.options.len() + usize::from(!tie.complete)).collect(),
         };
-        let (listed, unlisted): (Vec<_>, Vec<_>) = options.into_iter().partition(|option| *option < tie.options.len());
+        let (listed, unlisted): (Vec<_>, Vec<_>) =
+            options.into_iter().partition(|option| *option < tie.options.len());
         let options = listed.into_iter().filter(|option| *option != tie.taken).collect();
         Choices { options, are_all_listed: unlisted.is_empty() }
     }
@@ -142,7 +152,10 @@ impl Outcome {
     /// Equal for two branches only if the query has the same possible values on both from `round` on.
     fn future(&self, round: usize) -> Option<u64> {
         let trace = &self.reads.first()?.trace;
-        let alone = self.reads.iter().all(|read| Arc::ptr_eq(&read.trace, trace) && read.reading.ties.is_empty());
+        let alone = self
+            .reads
+            .iter()
+            .all(|read| Arc::ptr_eq(&read.trace, trace) && read.reading.ties.is_empty());
         let done = round.checked_sub(1).filter(|_| alone && !self.is_chained && round != END)?;
         let past = self.reads.iter().map(|read| {
             let history = read
@@ -166,7 +179,8 @@ impl Read {
 
     fn bearing(&self, tie: &Tie) -> Bearing {
         let Some(reordering) = &tie.reordering else { return Bearing::Every };
-        let Some(horizon) = self.horizon().filter(|horizon| *horizon >= tie.address.place.round) else {
+        let Some(horizon) = self.horizon().filter(|horizon| *horizon >= tie.address.place.round)
+        else {
             return Bearing::None;
         };
         match self.reading.sees {
@@ -204,8 +218,17 @@ impl Walk<'_> {
                 return;
             }
             for option in options {
-                let picks = fork.picks.iter().cloned().chain([(tie.address, tie.options[option].clone())]).collect();
-                self.waiting.push_back(Fork { picks, ties: addresses.clone(), settled: position + 1 });
+                let picks = fork
+                    .picks
+                    .iter()
+                    .cloned()
+                    .chain([(tie.address, tie.options[option].clone())])
+                    .collect();
+                self.waiting.push_back(Fork {
+                    picks,
+                    ties: addresses.clone(),
+                    settled: position + 1,
+                });
             }
         }
     }

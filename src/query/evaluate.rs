@@ -52,7 +52,9 @@ impl<'a> Evaluation<'a> {
         }
         let value = self.form(&node.form).map_err(|fault| fault.at(node.span.clone()))?;
         Ok(match (self.mode, value) {
-            (Mode::Blurred(_), Value::Number(typed)) if typed.places() > 0 => typed.blurred(typed.places()).into(),
+            (Mode::Blurred(_), Value::Number(typed)) if typed.places() > 0 => {
+                typed.blurred(typed.places()).into()
+            }
             (Mode::Blurred(places), Value::Number(result)) if result.rounded(places) != result => {
                 result.blurred(places).into()
             }
@@ -69,10 +71,14 @@ impl<'a> Evaluation<'a> {
             Form::Literal(value) => Ok(value.clone()),
             Form::Word(word) => self.word(word),
             Form::Group(open, nodes) => Ok(group(open, self.values(nodes)?)),
-            Form::Prefix(operator, inner) => prefix(self.solver.data(), operator, &self.value(inner)?),
+            Form::Prefix(operator, inner) => {
+                prefix(self.solver.data(), operator, &self.value(inner)?)
+            }
             Form::Chain(first, rest) => self.chain(first, rest),
             Form::Over { name, variable, list, claim } => self.over(name, variable, list, claim),
-            Form::Call { name, arguments, named } if named.is_empty() && builtin_example(name).is_some() => {
+            Form::Call { name, arguments, named }
+                if named.is_empty() && builtin_example(name).is_some() =>
+            {
                 builtin(self.solver.data(), name, &self.values(arguments)?)
             }
             Form::Call { name, arguments, named } => self.call(name, arguments, named),
@@ -85,11 +91,14 @@ impl<'a> Evaluation<'a> {
         }
         let (spec, data) = (self.solver.spec(), self.solver.data());
         let is_class = || {
-            let is_word = |item: &Value| matches!(item, Value::Name(name) if name.eq_ignore_ascii_case(word));
+            let is_word =
+                |item: &Value| matches!(item, Value::Name(name) if name.eq_ignore_ascii_case(word));
             spec.classes().iter().any(is_word)
         };
-        let is_choice =
-            || crate::method::all_settings().any(|setting| setting.knows(word)) || Method::named(word).is_ok();
+        let is_choice = || {
+            crate::method::all_settings().any(|setting| setting.knows(word))
+                || Method::named(word).is_ok()
+        };
         Ok(match (word.to_lowercase().as_str(), data.by_label(word)) {
             ("true", _) => Value::Truth(true),
             ("false", _) => Value::Truth(false),
@@ -97,7 +106,9 @@ impl<'a> Evaluation<'a> {
             _ if self.in_call || is_class() => word.into(),
             (_, Some(point)) => Value::Point(point),
             _ if is_choice() || matches!(data.content, Content::Strings(_)) => word.into(),
-            _ if data.is_empty() => refuse!("`{word}` is not a number"; "write it like 7, -2.5, 28/3 or sqrt(13)"),
+            _ if data.is_empty() => {
+                refuse!("`{word}` is not a number"; "write it like 7, -2.5, 28/3 or sqrt(13)")
+            }
             _ if spec.method.all_functions().any(|function| function.name() == word) => {
                 refuse!("`{word}` is a function"; "write {word}()")
             }
@@ -130,7 +141,13 @@ impl<'a> Evaluation<'a> {
         Ok(left)
     }
 
-    fn over(&mut self, name: &str, variable: &'a str, list: &'a Node, claim: &'a Node) -> Result<Value> {
+    fn over(
+        &mut self,
+        name: &str,
+        variable: &'a str,
+        list: &'a Node,
+        claim: &'a Node,
+    ) -> Result<Value> {
         if !["any", "all", "first"].contains(&name) {
             refuse!("{name} does not loop over a list"; "use any, all or first");
         }
@@ -152,10 +169,18 @@ impl<'a> Evaluation<'a> {
         Ok(Value::Truth(name == "all"))
     }
 
-    fn call(&mut self, name: &str, arguments: &'a [Node], named: &'a [(String, Node)]) -> Result<Value> {
+    fn call(
+        &mut self,
+        name: &str,
+        arguments: &'a [Node],
+        named: &'a [(String, Node)],
+    ) -> Result<Value> {
         let (outer, reads_before) = (std::mem::replace(&mut self.in_call, true), self.reads.len());
         let arguments = self.values(arguments)?;
-        let named = named.iter().map(|(key, node)| Ok((key.clone(), self.value(node)?))).collect::<Result<Vec<_>>>()?;
+        let named = named
+            .iter()
+            .map(|(key, node)| Ok((key.clone(), self.value(node)?)))
+            .collect::<Result<Vec<_>>>()?;
         self.in_call = outer;
         self.is_chained |= self.reads.len() > reads_before;
         let method = match named.iter().find(|(key, _)| key == "method") {
@@ -168,13 +193,19 @@ impl<'a> Evaluation<'a> {
             .ok_or_else(|| unknown_function(method, name))?;
         function.check_count(arguments.len())?;
         let (named, changes): (Vec<_>, Vec<_>) = named.into_iter().partition(|(key, _)| {
-            function.takes(key) && !method.all_settings().any(|setting| setting.answers_to(key) && !setting.is_bound)
+            function.takes(key)
+                && !method
+                    .all_settings()
+                    .any(|setting| setting.answers_to(key) && !setting.is_bound)
         });
-        if let Some((key, _)) = changes.iter().find(|(key, _)| ["after", "height"].contains(&key.as_str())) {
+        if let Some((key, _)) =
+            changes.iter().find(|(key, _)| ["after", "height"].contains(&key.as_str()))
+        {
             refuse!("{name} does not take {key}="; "write it like {}", function.example);
         }
         let trace = self.solver.trace_with(&changes)?;
-        let reading = (function.read)(&Call { trace: &trace, arguments: &arguments, named: &named })?;
+        let reading =
+            (function.read)(&Call { trace: &trace, arguments: &arguments, named: &named })?;
         if reading.value.all_numbers().iter().any(|number| !number.is_finite()) {
             refuse!("{name} is undefined here"; "step through the problem to see why");
         }
@@ -185,8 +216,10 @@ impl<'a> Evaluation<'a> {
 }
 
 fn group(open: &str, mut items: Vec<Value>) -> Value {
-    let numbers: Option<Vec<Number>> =
-        items.iter().map(|item| if let Value::Number(number) = item { Some(number.clone()) } else { None }).collect();
+    let numbers: Option<Vec<Number>> = items
+        .iter()
+        .map(|item| if let Value::Number(number) = item { Some(number.clone()) } else { None })
+        .collect();
     match (open, numbers) {
         ("(", _) if items.len() == 1 => items.remove(0),
         ("(", Some(numbers)) if !numbers.is_empty() => Value::Coordinates(numbers),
@@ -197,13 +230,21 @@ fn group(open: &str, mut items: Vec<Value>) -> Value {
 
 fn unknown_function(method: &Method, name: &str) -> Fault {
     if let Some(example) = builtin_example(name) {
-        return Fault::new(format!("{name} takes no named arguments")).help(format!("write it like {example}"));
+        return Fault::new(format!("{name} takes no named arguments"))
+            .help(format!("write it like {example}"));
     }
-    let owners = METHODS.iter().filter(|owner| owner.all_functions().any(|function| function.name() == name));
+    let owners = METHODS
+        .iter()
+        .filter(|owner| owner.all_functions().any(|function| function.name() == name));
     match owners.map(|owner| owner.name.to_string()).collect::<Vec<_>>() {
         owners if owners.is_empty() => {
-            let builtins = BUILTINS.iter().filter_map(|(signature, ..)| signature.split('(').next());
-            Fault::unknown("function", name, method.all_functions().map(|function| function.name()).chain(builtins))
+            let builtins =
+                BUILTINS.iter().filter_map(|(signature, ..)| signature.split('(').next());
+            Fault::unknown(
+                "function",
+                name,
+                method.all_functions().map(|function| function.name()).chain(builtins),
+            )
         }
         owners => Fault::new(format!("the method `{}` has no {name}()", method.name))
             .help(format!("it belongs to {}", listed(owners))),

@@ -32,15 +32,25 @@ impl Solver {
     /// The first false link in a typed value of the same kind as `like`. Forms that are names, such as `μ2`, are skipped.
     pub fn false_link(&self, text: &str, like: &Value) -> Option<FalseLink> {
         let forms = forms(text);
-        if forms.len() < 2 || like.all_numbers().is_empty() || handwriting::named_items(text).is_some() {
+        if forms.len() < 2
+            || like.all_numbers().is_empty()
+            || handwriting::named_items(text).is_some()
+        {
             return None;
         }
         let read = |form: &str, mode: Mode| self.read_form(form, like, mode).ok();
-        let read_forms = forms.into_iter().filter_map(|form| Some((form, read(form, Mode::Plain)?)));
+        let read_forms =
+            forms.into_iter().filter_map(|form| Some((form, read(form, Mode::Plain)?)));
         let is_false = |((left, value), (right, next)): &((&str, Value), (&str, Value))| {
-            let places = next.all_numbers().iter().map(|number| number.places()).filter(|places| *places > 0).min();
+            let places = next
+                .all_numbers()
+                .iter()
+                .map(|number| number.places())
+                .filter(|places| *places > 0)
+                .min();
             // Either side may hold numbers that were rounded, or have been worked out with some.
-            let blurred = [left, right].map(|form| read(form, Mode::Blurred(places.unwrap_or(USUAL_PLACES))));
+            let blurred =
+                [left, right].map(|form| read(form, Mode::Blurred(places.unwrap_or(USUAL_PLACES))));
             let may_meet = match &blurred {
                 [Some(left), Some(right)] => self.data().same(left, right),
                 _ => true,

@@ -9,7 +9,8 @@ use std::sync::Arc;
 const NESTING_LIMIT: usize = 200;
 const LENGTH_LIMIT: usize = 200_000;
 /// From the loosest to the tightest.
-const LEVELS: [&[&str]; 5] = [&["or"], &["and"], &["==", "!=", "<", "<=", ">", ">="], &["+", "-"], &["*", "/"]];
+const LEVELS: [&[&str]; 5] =
+    [&["or"], &["and"], &["==", "!=", "<", "<=", ">", ">="], &["+", "-"], &["*", "/"]];
 const COMPARISON: usize = 2;
 
 #[derive(Clone, Debug)]
@@ -60,10 +61,15 @@ impl Query {
     fn parsed(text: &str, loose: bool) -> Result<Self> {
         let text = text.trim();
         if text.len() > LENGTH_LIMIT {
-            return Err(Fault::new(format!("this is longer than {LENGTH_LIMIT} characters")).help("shorten it"));
+            return Err(Fault::new(format!("this is longer than {LENGTH_LIMIT} characters"))
+                .help("shorten it"));
         }
-        let root = tokens(text).and_then(|tokens| Parser { tokens, next: 0, depth: 0, loose }.whole());
-        Ok(Self { root: Arc::new(root.map_err(|fault| fault.within("query", text))?), text: text.into() })
+        let root =
+            tokens(text).and_then(|tokens| Parser { tokens, next: 0, depth: 0, loose }.whole());
+        Ok(Self {
+            root: Arc::new(root.map_err(|fault| fault.within("query", text))?),
+            text: text.into(),
+        })
     }
 
     /// The same call with another whole number as one argument.
@@ -79,7 +85,8 @@ impl Query {
 
     /// The list of several queries' values.
     pub fn list<'a>(queries: impl IntoIterator<Item = &'a Self>) -> Self {
-        let form = Form::Group("[", queries.into_iter().map(|query| (*query.root).clone()).collect());
+        let form =
+            Form::Group("[", queries.into_iter().map(|query| (*query.root).clone()).collect());
         Self { text: "".into(), root: Arc::new(Node { form, span: 0..0 }) }
     }
 
@@ -108,7 +115,8 @@ pub fn split_line(line: &str) -> Result<(&str, &str)> {
             _ => 0,
         };
         let compares = query.ends_with(['=', '<', '>', '!']) || typed.starts_with('=');
-        if !compares && tokens(query).is_ok_and(|tokens| tokens.iter().map(depth).sum::<i32>() == 0) {
+        if !compares && tokens(query).is_ok_and(|tokens| tokens.iter().map(depth).sum::<i32>() == 0)
+        {
             return Ok((query.trim(), typed.trim()));
         }
     }
@@ -164,7 +172,11 @@ impl Parser {
 
     fn whole(mut self) -> Result<Node> {
         let root = if self.loose { self.loose_items()? } else { self.chain(0)? };
-        if self.peek(0).kind == Kind::End { Ok(root) } else { Err(self.expected("an operator or the end")) }
+        if self.peek(0).kind == Kind::End {
+            Ok(root)
+        } else {
+            Err(self.expected("an operator or the end"))
+        }
     }
 
     /// Rows between `;` or `|`, each of one item or several.
@@ -176,7 +188,11 @@ impl Parser {
                 while self.take(&[",", "and", "&", "with"]).is_some() {}
                 items.push(self.chain(COMPARISON)?);
             }
-            rows.push(if items.len() == 1 { items.remove(0) } else { self.node(start, Form::Group("[", items)) });
+            rows.push(if items.len() == 1 {
+                items.remove(0)
+            } else {
+                self.node(start, Form::Group("[", items))
+            });
         }
         Ok(if rows.len() == 1 { rows.remove(0) } else { self.node(0, Form::Group("[", rows)) })
     }
@@ -220,11 +236,17 @@ impl Parser {
     fn signed(&mut self) -> Result<Node> {
         let start = self.peek(0).span.start;
         if let Some(sign) = self.take(&["-", "+"]) {
-            return self.nested(Self::signed).map(|inner| self.node(start, Form::Prefix(sign, inner.into())));
+            return self
+                .nested(Self::signed)
+                .map(|inner| self.node(start, Form::Prefix(sign, inner.into())));
         }
         let base = self.indexed()?;
         let is_factor = matches!(base.form, Form::Literal(Value::Number(_)) | Form::Group("(", _));
-        let operator = if is_factor && self.sees(0, "√") && self.touches() { Some("*") } else { self.take(&["^"]) };
+        let operator = if is_factor && self.sees(0, "√") && self.touches() {
+            Some("*")
+        } else {
+            self.take(&["^"])
+        };
         match operator {
             Some(operator) => self
                 .nested(Self::signed)
@@ -239,8 +261,15 @@ impl Parser {
             && let Some(sign) = self.take(&["[", "²", "³"])
         {
             rest.push(match sign {
-                "[" => ("[", self.nested(|parser| parser.chain(0)).and_then(|index| self.close("]").map(|()| index))?),
-                _ => ("^", self.node(start, Form::Literal(Value::count(if sign == "²" { 2 } else { 3 })))),
+                "[" => (
+                    "[",
+                    self.nested(|parser| parser.chain(0))
+                        .and_then(|index| self.close("]").map(|()| index))?,
+                ),
+                _ => (
+                    "^",
+                    self.node(start, Form::Literal(Value::count(if sign == "²" { 2 } else { 3 }))),
+                ),
             });
         }
         Ok(if rest.is_empty() { base } else { self.node(start, Form::Chain(base.into(), rest)) })
@@ -252,7 +281,8 @@ impl Parser {
 
     fn atom(&mut self) -> Result<Node> {
         let Token { kind, span, .. } = self.peek(0).clone();
-        if matches!(kind, Kind::End) || matches!(kind, Kind::Sign(sign) if !"√([{".contains(sign)) {
+        if matches!(kind, Kind::End) || matches!(kind, Kind::Sign(sign) if !"√([{".contains(sign))
+        {
             return Err(self.expected("a value"));
         }
         self.next += 1;
@@ -268,7 +298,12 @@ impl Parser {
                 } else {
                     "}"
                 };
-                Form::Group(open, self.items(close, |parser| parser.chain(if parser.loose { COMPARISON } else { 0 }))?)
+                Form::Group(
+                    open,
+                    self.items(close, |parser| {
+                        parser.chain(if parser.loose { COMPARISON } else { 0 })
+                    })?,
+                )
             }
             Kind::Word(name) if self.touches() && self.take(&["("]).is_some() => self.call(name)?,
             Kind::Word(word) => Form::Word(word),
@@ -277,7 +312,11 @@ impl Parser {
         Ok(self.node(span.start, form))
     }
 
-    fn items<T>(&mut self, close: &'static str, item: impl Fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+    fn items<T>(
+        &mut self,
+        close: &'static str,
+        item: impl Fn(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
         let mut items = vec![];
         while self.take(&[close]).is_none() {
             items.push(self.nested(&item)?);
@@ -292,7 +331,9 @@ impl Parser {
     fn call(&mut self, name: String) -> Result<Form> {
         if let (Kind::Word(variable), true) = (self.peek(0).kind.clone(), self.sees(1, "in")) {
             self.next += 2;
-            let Ok([list, claim]) = <[Node; 2]>::try_from(self.items(")", |parser| parser.chain(0))?) else {
+            let Ok([list, claim]) =
+                <[Node; 2]>::try_from(self.items(")", |parser| parser.chain(0))?)
+            else {
                 return Err(Fault::new(format!("{name} takes a list and a claim"))
                     .help(format!("write it like {name}(x in [1, 2], x > 1)")));
             };
@@ -302,7 +343,9 @@ impl Parser {
         for (key, node) in self.items(")", Self::argument)? {
             match key {
                 Some(key) if named.iter().any(|(own, _)| *own == key) => {
-                    return Err(Fault::new(format!("`{key}` is given twice")).help("keep one").at(node.span));
+                    return Err(Fault::new(format!("`{key}` is given twice"))
+                        .help("keep one")
+                        .at(node.span));
                 }
                 Some(key) => named.push((key, node)),
                 None => arguments.push(node),

@@ -4,7 +4,9 @@ use super::Query;
 use super::evaluate::{Evaluation, Mode};
 use crate::data::{Data, Value};
 use crate::fault::{Fault, Result};
-use crate::method::{Call, Function, Numbering, Reading, Spec, Story, Trace, WORKSHEET_LIMIT, Working};
+use crate::method::{
+    Call, Function, Numbering, Reading, Spec, Story, Trace, WORKSHEET_LIMIT, Working,
+};
 use crate::trace::{Address, Blanks, Hand, Rule, Ways, fingerprint};
 use itertools::Itertools;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -58,7 +60,10 @@ impl Solver {
 
     /// For one of many trial runs, whose values are compared but not shown.
     pub fn quick(spec: &Spec, hand: Hand) -> Result<Self> {
-        Self::new(spec, if spec.data.len() > QUICKLY_EXACT_LIMIT { hand.estimating() } else { hand })
+        Self::new(
+            spec,
+            if spec.data.len() > QUICKLY_EXACT_LIMIT { hand.estimating() } else { hand },
+        )
     }
 
     /// For a student's run. It is exact on any problem that is small enough to be worked by hand.
@@ -116,11 +121,27 @@ impl Solver {
     pub(super) fn evaluated(&self, query: &Query, mode: Mode) -> Result<Outcome> {
         self.hand().watch.spend(WORK_OF_A_QUERY + self.data().len());
         let mut evaluation = Evaluation::new(self, mode);
-        let value = evaluation.value(&query.root).map_err(|fault| fault.within("query", query.text.clone()))?;
-        let is_call = evaluation.reads.last().is_some_and(|read| query.called() == Some(read.function.name()));
-        let is_blank = is_call && evaluation.reads.last().is_some_and(|read| Arc::ptr_eq(&read.trace, &self.trace));
-        let picked = query.item_picked().zip(evaluation.reads.last()).and_then(|(item, read)| read.address_of(item));
-        Ok(Outcome { value, reads: evaluation.reads, is_call, is_blank, is_chained: evaluation.is_chained, picked })
+        let value = evaluation
+            .value(&query.root)
+            .map_err(|fault| fault.within("query", query.text.clone()))?;
+        let is_call = evaluation
+            .reads
+            .last()
+            .is_some_and(|read| query.called() == Some(read.function.name()));
+        let is_blank = is_call
+            && evaluation.reads.last().is_some_and(|read| Arc::ptr_eq(&read.trace, &self.trace));
+        let picked = query
+            .item_picked()
+            .zip(evaluation.reads.last())
+            .and_then(|(item, read)| read.address_of(item));
+        Ok(Outcome {
+            value,
+            reads: evaluation.reads,
+            is_call,
+            is_blank,
+            is_chained: evaluation.is_chained,
+            picked,
+        })
     }
 
     /// Parses and evaluates.
@@ -163,7 +184,11 @@ impl Read {
 
     fn address_of(&self, item: &Value) -> Option<Address> {
         let Blanks::Each(blanks) = &self.reading.blanks else { return None };
-        if let Blanks::One(address) = blanks[item.index(blanks.len(), "item").ok()?] { Some(address) } else { None }
+        if let Blanks::One(address) = blanks[item.index(blanks.len(), "item").ok()?] {
+            Some(address)
+        } else {
+            None
+        }
     }
 
     /// The function's own lines for the cell, or else those of the scene that decides it.
@@ -212,7 +237,8 @@ impl Outcome {
 
     /// The entries that a student's value for this query makes.
     pub fn entries(&self, typed: &Value) -> Vec<(Address, Value)> {
-        let split = |read: &Read| read.reading.blanks.split(&read.trace.spec.data, &self.value, typed);
+        let split =
+            |read: &Read| read.reading.blanks.split(&read.trace.spec.data, &self.value, typed);
         self.call().filter(|_| self.is_blank).map(split).unwrap_or_default()
     }
 
@@ -230,16 +256,24 @@ impl Outcome {
 
     /// The last round of the run that it reads.
     pub fn last_round(&self) -> usize {
-        let rounds = self.reads.iter().map(|read| read.reading.horizon.max(read.reading.at.place.round));
+        let rounds =
+            self.reads.iter().map(|read| read.reading.horizon.max(read.reading.at.place.round));
         rounds.max().filter(|_| !self.is_chained).unwrap_or(crate::trace::END)
     }
 
     /// The arithmetic of its own cell or, if it is a list, of the entry at this address.
     pub fn arithmetic(&self, entry: Option<Address>) -> Working {
         let Some((last, earlier)) = self.reads.split_last() else { return Working::default() };
-        let earlier = earlier.iter().tail(CALLS_EXPLAINED - 1).filter_map(|read| read.arithmetic(read.reading.at).ok());
-        let own = last.arithmetic(entry.or(self.picked).unwrap_or(last.reading.at)).unwrap_or_default();
-        Working { lines: earlier.flat_map(|working| working.lines).chain(own.lines).collect(), ..own }
+        let earlier = earlier
+            .iter()
+            .tail(CALLS_EXPLAINED - 1)
+            .filter_map(|read| read.arithmetic(read.reading.at).ok());
+        let own =
+            last.arithmetic(entry.or(self.picked).unwrap_or(last.reading.at)).unwrap_or_default();
+        Working {
+            lines: earlier.flat_map(|working| working.lines).chain(own.lines).collect(),
+            ..own
+        }
     }
 
     pub fn notes(&self) -> Vec<String> {
@@ -248,7 +282,10 @@ impl Outcome {
 
     /// The story that decides it, and the step at which it does.
     pub fn working(&self) -> Result<(Story, usize)> {
-        let read = self.reads.last().ok_or_else(|| Fault::new("this is plain arithmetic, with no steps to show"))?;
+        let read = self
+            .reads
+            .last()
+            .ok_or_else(|| Fault::new("this is plain arithmetic, with no steps to show"))?;
         let scenes = (read.function.explain)(&read.call())?;
         if scenes.is_empty() {
             let story = read.trace.story()?;

@@ -67,10 +67,14 @@ pub fn tokens(text: &str) -> Result<Vec<Token>> {
             return Ok(tokens);
         };
         let kind = if let Some(digits) = opt(number).parse_next(&mut rest).ok().flatten() {
-            Kind::Number(Number::read(digits).map_err(|fault| fault.at(start..start + digits.len()))?)
+            Kind::Number(
+                Number::read(digits).map_err(|fault| fault.at(start..start + digits.len()))?,
+            )
         } else {
             let stray = |_| match first {
-                '"' | '“' | '\'' => Fault::new("this quotation is not closed").help("end it with the same mark"),
+                '"' | '“' | '\'' => {
+                    Fault::new("this quotation is not closed").help("end it with the same mark")
+                }
                 _ => Fault::new(format!("`{first}` has no meaning here"))
                     .help("remove it, or put the name that holds it in quotes"),
             };
@@ -89,14 +93,18 @@ fn number<'a>(input: &mut &'a str) -> Lexed<&'a str> {
 }
 
 fn sign(input: &mut &str) -> Lexed<Kind> {
-    let spelled = SIGNS.iter().find_map(|ways| Some((ways[0], ways.iter().find_map(|way| input.strip_prefix(way))?)));
-    let (sign, rest) = spelled.or_else(|| Some(("-", input.strip_prefix(MINUS_SIGNS)?))).ok_or(EmptyError)?;
+    let spelled = SIGNS
+        .iter()
+        .find_map(|ways| Some((ways[0], ways.iter().find_map(|way| input.strip_prefix(way))?)));
+    let (sign, rest) =
+        spelled.or_else(|| Some(("-", input.strip_prefix(MINUS_SIGNS)?))).ok_or(EmptyError)?;
     *input = rest;
     Ok(Kind::Sign(sign))
 }
 
 fn word(input: &mut &str) -> Lexed<Kind> {
-    let inner = |letter: char| (letter.is_alphanumeric() || letter == '_') && !"²³".contains(letter);
+    let inner =
+        |letter: char| (letter.is_alphanumeric() || letter == '_') && !"²³".contains(letter);
     (one_of(char::is_alphabetic), take_while(0.., inner))
         .take()
         .map(|word: &str| Kind::Word(word.into()))
@@ -105,7 +113,11 @@ fn word(input: &mut &str) -> Lexed<Kind> {
 
 fn quoted(input: &mut &str) -> Lexed<Kind> {
     let inside = |close: char| repeat(0.., alt((preceded('\\', any), none_of([close, '\\']))));
-    alt((delimited('"', inside('"'), '"'), delimited('“', inside('”'), '”'), delimited('\'', inside('\''), '\'')))
-        .map(Kind::Quoted)
-        .parse_next(input)
+    alt((
+        delimited('"', inside('"'), '"'),
+        delimited('“', inside('”'), '”'),
+        delimited('\'', inside('\''), '\''),
+    ))
+    .map(Kind::Quoted)
+    .parse_next(input)
 }

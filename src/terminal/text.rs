@@ -33,13 +33,18 @@ fn rows(blocks: &[Block]) -> Vec<String> {
             ]
         }
         Block::Text(text) => filled(text, ""),
-        Block::Lesson(source) => {
-            paint::markdown(source, WIDTH.into(), Theme::default()).iter().map(ToString::to_string).collect()
+        Block::Lesson(source) => paint::markdown(source, WIDTH.into(), Theme::default())
+            .iter()
+            .map(ToString::to_string)
+            .collect(),
+        Block::Working(lines) => {
+            lines.iter().flat_map(|line| filled(&format!("    {line}"), "        ")).collect()
         }
-        Block::Working(lines) => lines.iter().flat_map(|line| filled(&format!("    {line}"), "        ")).collect(),
         Block::Exhibit(tables, drawing) => {
             let parts = tables.iter().map(table).chain(drawing.iter().map(figure));
-            parts.flat_map(|rows| [String::new()].into_iter().chain(rows).chain([String::new()])).collect()
+            parts
+                .flat_map(|rows| [String::new()].into_iter().chain(rows).chain([String::new()]))
+                .collect()
         }
         Block::Options(options) => {
             let option = |(index, (text, drawing)): (usize, &(String, Option<Figure>))| {
@@ -62,7 +67,9 @@ fn table(table: &Table) -> Vec<String> {
     let view = if least.width() < WIDTH { least } else { TableView::narrow(table) };
     let width = view.width() + if view.width() < 60 { 2 * table.header.len() as u16 } else { 0 };
     let mut cue = String::new();
-    let rows = to_text(width, view.height(), |area, buffer| cue = view.paint([0, 0], area, buffer, Theme::default()));
+    let rows = to_text(width, view.height(), |area, buffer| {
+        cue = view.paint([0, 0], area, buffer, Theme::default())
+    });
     let title = [&table.title, &cue].into_iter().filter(|text| !text.is_empty()).join(", ");
     (!title.is_empty()).then(|| format!("  {title}")).into_iter().chain(rows).collect()
 }
@@ -73,7 +80,9 @@ pub fn figure(figure: &Figure) -> Vec<String> {
         _ if paint::is_strip(figure) => (WIDTH - 4, height + 1),
         Figure::Bars(bars) => (60, bars.bars.len().clamp(2, 60) as u16),
         // Spare rows let the gaps between heights show.
-        Figure::Dendrogram(_) => ((width * 3 / 2).min(WIDTH).max(width), (height * 3 / 2).min(20).max(height)),
+        Figure::Dendrogram(_) => {
+            ((width * 3 / 2).min(WIDTH).max(width), (height * 3 / 2).min(20).max(height))
+        }
         _ => (56, 14),
     };
     let mut caveat = String::new();

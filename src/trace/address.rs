@@ -100,12 +100,15 @@ impl Blanks {
                 _ => vec![],
             },
             Self::Clusters(address) => {
-                let (Ok(ours), Ok(theirs)) = (Partition::read(data, ours), Partition::read(data, typed)) else {
+                let (Ok(ours), Ok(theirs)) =
+                    (Partition::read(data, ours), Partition::read(data, typed))
+                else {
                     return vec![];
                 };
                 let number = theirs.matched_to(&ours);
-                let entry =
-                    |(point, cluster): (usize, &usize)| (address.step(point), Value::count(number[*cluster] + 1));
+                let entry = |(point, cluster): (usize, &usize)| {
+                    (address.step(point), Value::count(number[*cluster] + 1))
+                };
                 theirs.of.iter().enumerate().map(entry).collect()
             }
         }

@@ -75,7 +75,8 @@ impl<'a> Chooser<'a> {
         reordering: impl FnOnce(&[C]) -> Option<Reordering>,
     ) -> Option<C> {
         if let Some(entry) = self.hand.entry(at).filter(|_| self.exact)
-            && let Some((entered, _)) = options.clone().find(|(option, _)| self.is_written(&write(option), entry))
+            && let Some((entered, _)) =
+                options.clone().find(|(option, _)| self.is_written(&write(option), entry))
         {
             return Some(entered);
         }
@@ -101,10 +102,14 @@ impl<'a> Chooser<'a> {
             return Some(first);
         }
         equals.insert(0, first);
-        let is_picked = |pick: &Value| equals.iter().position(|option| self.is_written(&write(option), pick));
+        let is_picked =
+            |pick: &Value| equals.iter().position(|option| self.is_written(&write(option), pick));
         let taken = self.hand.pick(at).and_then(is_picked).unwrap_or(0);
-        let listed: Vec<Value> =
-            equals.iter().take((OPTION_ROOM / self.data.len().max(1)).max(taken + 1)).map(&write).collect();
+        let listed: Vec<Value> = equals
+            .iter()
+            .take((OPTION_ROOM / self.data.len().max(1)).max(taken + 1))
+            .map(&write)
+            .collect();
         self.hand.watch.spend(listed.len() * WORK_RATIO);
         self.ties.push(Tie {
             address: self.hand.resolve(at),

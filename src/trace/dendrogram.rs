@@ -41,14 +41,27 @@ pub struct Branch {
 impl Dendrogram {
     /// The shape of nested pairs such as `{{A, B}, C}`, with no heights.
     pub fn of_shape(data: &Data, tree: &Value) -> Option<Self> {
-        fn add(data: &Data, tree: &Value, leaves: &mut Vec<Leaf>, branches: &mut Vec<Branch>) -> Option<(usize, f64)> {
+        fn add(
+            data: &Data,
+            tree: &Value,
+            leaves: &mut Vec<Leaf>,
+            branches: &mut Vec<Branch>,
+        ) -> Option<(usize, f64)> {
             match tree {
-                Value::Set(items) | Value::List(items) if items.len() == 1 => add(data, &items[0], leaves, branches),
+                Value::Set(items) | Value::List(items) if items.len() == 1 => {
+                    add(data, &items[0], leaves, branches)
+                }
                 Value::Set(items) | Value::List(items) if items.len() == 2 => {
-                    let (left, right) =
-                        (add(data, &items[0], leaves, branches)?, add(data, &items[1], leaves, branches)?);
+                    let (left, right) = (
+                        add(data, &items[0], leaves, branches)?,
+                        add(data, &items[1], leaves, branches)?,
+                    );
                     let height = left.1.max(right.1) + 1.0;
-                    branches.push(Branch { children: [left.0, right.0], height, ..Branch::default() });
+                    branches.push(Branch {
+                        children: [left.0, right.0],
+                        height,
+                        ..Branch::default()
+                    });
                     Some((data.len() + branches.len() - 1, height))
                 }
                 point => {
@@ -78,7 +91,8 @@ impl Dendrogram {
     }
 
     pub fn height(&self, node: usize) -> f64 {
-        node.checked_sub(self.leaves.len()).map_or(self.span.0, |branch| self.branches[branch].height)
+        node.checked_sub(self.leaves.len())
+            .map_or(self.span.0, |branch| self.branches[branch].height)
     }
 
     /// How far up the axis a height lies, from 0 to 1.
@@ -90,13 +104,20 @@ impl Dendrogram {
     /// The nodes that have no parent.
     pub fn roots(&self) -> Vec<usize> {
         let mut joined = vec![false; self.leaves.len() + self.branches.len()];
-        self.branches.iter().flat_map(|branch| branch.children).for_each(|child| joined[child] = true);
+        self.branches
+            .iter()
+            .flat_map(|branch| branch.children)
+            .for_each(|child| joined[child] = true);
         (0..joined.len()).filter(|node| !joined[*node]).collect()
     }
 
     fn leaves_under(&self, node: usize) -> Vec<usize> {
         match node.checked_sub(self.leaves.len()) {
-            Some(branch) => self.branches[branch].children.iter().flat_map(|child| self.leaves_under(*child)).collect(),
+            Some(branch) => self.branches[branch]
+                .children
+                .iter()
+                .flat_map(|child| self.leaves_under(*child))
+                .collect(),
             None => vec![node],
         }
     }
@@ -111,18 +132,31 @@ impl Dendrogram {
 
     /// The order of the leaves and the top of the axis both foretell later merges.
     pub(super) fn without_hints(self) -> Self {
-        let mut groups: Vec<Vec<usize>> = self.roots().into_iter().map(|root| self.leaves_under(root)).collect();
+        let mut groups: Vec<Vec<usize>> =
+            self.roots().into_iter().map(|root| self.leaves_under(root)).collect();
         groups.sort_by_key(|leaves| leaves.iter().map(|leaf| self.leaves[*leaf].first).min());
         let order = groups.concat();
         let renumbered = |node: usize| order.iter().position(|leaf| *leaf == node).unwrap_or(node);
         let branches: Vec<Branch> = self
             .branches
             .iter()
-            .map(|branch| Branch { children: branch.children.map(renumbered), active: false, ..branch.clone() })
+            .map(|branch| Branch {
+                children: branch.children.map(renumbered),
+                active: false,
+                ..branch.clone()
+            })
             .collect();
-        let top = branches.iter().map(|branch| branch.height).max_by(|a, b| self.level(*a).total_cmp(&self.level(*b)));
+        let top = branches
+            .iter()
+            .map(|branch| branch.height)
+            .max_by(|a, b| self.level(*a).total_cmp(&self.level(*b)));
         let leaves = order.iter().map(|leaf| self.leaves[*leaf].clone()).collect();
-        Self { leaves, branches, span: (self.span.0, top.unwrap_or(self.span.0)), ..Self::default() }
+        Self {
+            leaves,
+            branches,
+            span: (self.span.0, top.unwrap_or(self.span.0)),
+            ..Self::default()
+        }
     }
 
     /// Turns the lowest branch into one leaf. A cut below it could no longer be read, and goes.
@@ -137,14 +171,20 @@ impl Dendrogram {
         leaf.label = Leaf::counting(leaf.size);
         leaf.cluster = leaf.cluster.filter(|_| leaf.cluster == other.cluster);
         for child in self.branches.iter_mut().flat_map(|branch| &mut branch.children) {
-            *child =
-                if *child == count { kept } else { *child - usize::from(*child > gone) - usize::from(*child > count) };
+            *child = if *child == count {
+                kept
+            } else {
+                *child - usize::from(*child > gone) - usize::from(*child > count)
+            };
         }
     }
 
     /// Explains the leaves that stand for several points, if there are any.
     pub fn caveat(&self) -> String {
-        let folded = self.leaves.iter().find(|leaf| leaf.size > 1 && leaf.label == Leaf::counting(leaf.size));
+        let folded = self
+            .leaves
+            .iter()
+            .find(|leaf| leaf.size > 1 && leaf.label == Leaf::counting(leaf.size));
         folded.map(|leaf| format!("{} = {} points", leaf.label, leaf.size)).unwrap_or_default()
     }
 

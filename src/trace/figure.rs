@@ -36,8 +36,10 @@ impl Figure {
         match self {
             Self::Plot(plot) => {
                 let (columns, shown) = (plot.axes.len(), plot.dots.len());
-                let flattened = self.is_projection().then(|| format!("2 of {columns} axes: gaps look smaller"));
-                let thinned = (plot.omitted > 0).then(|| format!("{shown} of {} points", shown + plot.omitted));
+                let flattened =
+                    self.is_projection().then(|| format!("2 of {columns} axes: gaps look smaller"));
+                let thinned = (plot.omitted > 0)
+                    .then(|| format!("{shown} of {} points", shown + plot.omitted));
                 flattened.into_iter().chain(thinned).join("; ")
             }
             Self::Dendrogram(tree) => tree.caveat(),
@@ -120,7 +122,8 @@ impl Plot {
     /// The least and greatest value on an axis, never equal.
     pub fn extent(&self, axis: usize) -> (f64, f64) {
         let places = self.dots.iter().chain(&self.centers).map(|dot| &dot.at).chain(&self.frame);
-        let values = places.filter_map(|place| place.get(axis).copied()).filter(|value| value.is_finite());
+        let values =
+            places.filter_map(|place| place.get(axis).copied()).filter(|value| value.is_finite());
         match values.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))) {
             Some((low, high)) if low < high => (low, high),
             Some((only, _)) => (only - only.abs().max(2.0) / 2.0, only + only.abs().max(2.0) / 2.0),
@@ -132,15 +135,18 @@ impl Plot {
 /// The points that a plot of `total` shows: an even sample, and the active ones.
 pub fn thinned(total: usize, active: &[usize]) -> Vec<usize> {
     let shown = total.min(DOT_LIMIT);
-    let mut points: Vec<usize> =
-        (0..shown).map(|index| index * total / shown).chain(active.iter().copied().take(40)).collect();
+    let mut points: Vec<usize> = (0..shown)
+        .map(|index| index * total / shown)
+        .chain(active.iter().copied().take(40))
+        .collect();
     points.sort_unstable();
     points.dedup();
     points
 }
 
 /// The shapes and colors of the first few cluster symbols.
-const LOOKS: [[&str; 2]; 4] = [["circle", "blue"], ["square", "purple"], ["triangle", "green"], ["diamond", "red"]];
+const LOOKS: [[&str; 2]; 4] =
+    [["circle", "blue"], ["square", "purple"], ["triangle", "green"], ["diamond", "red"]];
 
 /// A symbol for each class. One that is named after a shape or a color gets it, and no other does.
 pub fn looks_of_classes(names: &[String]) -> Vec<usize> {
@@ -148,10 +154,13 @@ pub fn looks_of_classes(names: &[String]) -> Vec<usize> {
         let name = name.to_lowercase();
         LOOKS.iter().position(|words| words.contains(&name.trim_end_matches('s')))
     };
-    let owners: Vec<Option<usize>> =
-        (0..LOOKS.len()).map(|look| names.iter().position(|name| named_look(name) == Some(look))).collect();
+    let owners: Vec<Option<usize>> = (0..LOOKS.len())
+        .map(|look| names.iter().position(|name| named_look(name) == Some(look)))
+        .collect();
     let mut free = (0..).filter(|look| owners.get(*look).is_none_or(Option::is_none));
-    let look = |class: usize| owners.iter().position(|owner| *owner == Some(class)).or_else(|| free.next());
+    let look = |class: usize| {
+        owners.iter().position(|owner| *owner == Some(class)).or_else(|| free.next())
+    };
     (0..names.len()).filter_map(look).collect()
 }
 

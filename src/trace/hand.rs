@@ -105,7 +105,11 @@ impl Hand {
     /// The hand for a run that happens inside one step of this one.
     pub fn inside(&self, step: Address) -> Self {
         let step = self.resolve(step);
-        Self { scope: Some((fingerprint(step), Some(step.place))), last_wanted: None, ..self.clone() }
+        Self {
+            scope: Some((fingerprint(step), Some(step.place))),
+            last_wanted: None,
+            ..self.clone()
+        }
     }
 
     pub fn is_estimating(&self) -> bool {
@@ -196,14 +200,17 @@ impl Hand {
 
     /// The two halves entered for a split.
     pub fn halves(&self, at: Address, data: &Data) -> Option<[Vec<usize>; 2]> {
-        let halves: [Vec<usize>; 2] = data.disjoint_groups(&self.entry(at)?.items().ok()?).ok()?.try_into().ok()?;
+        let halves: [Vec<usize>; 2] =
+            data.disjoint_groups(&self.entry(at)?.items().ok()?).ok()?.try_into().ok()?;
         halves.iter().all(|half| !half.is_empty()).then_some(halves)
     }
 
     /// A partition with the cluster numbers entered for its points, which follow `first` step by step.
     pub fn partition(&self, first: Address, mut partition: Arc<Partition>) -> Arc<Partition> {
         for point in (0..partition.of.len()).take_while(|_| !self.entries.is_empty()) {
-            let entered = self.entry(first.step(point)).and_then(|entry| entry.index(partition.count, "cluster").ok());
+            let entered = self
+                .entry(first.step(point))
+                .and_then(|entry| entry.index(partition.count, "cluster").ok());
             if let Some(cluster) = entered.filter(|cluster| *cluster != partition.of[point]) {
                 Arc::make_mut(&mut partition).of[point] = cluster;
             }
@@ -218,7 +225,8 @@ impl Hand {
 
     /// Whether a run that has settled may end after this round. It may not if the student went on.
     pub fn may_stop_after(&self, round: usize) -> bool {
-        self.scope.is_some() || !self.has_entries(Address::new(round + 1, 0, 0)..Address::new(END, 0, 0))
+        self.scope.is_some()
+            || !self.has_entries(Address::new(round + 1, 0, 0)..Address::new(END, 0, 0))
     }
 
     /// Whether it changes nothing in these stages, so that a faster route through it gives the same result.
@@ -245,9 +253,11 @@ impl Hand {
 
     pub(super) fn resolve(&self, address: Address) -> Address {
         match self.scope {
-            Some((salt, place)) => {
-                Address { place: place.unwrap_or(address.place), part: 0, subject: fingerprint((salt, address)) }
-            }
+            Some((salt, place)) => Address {
+                place: place.unwrap_or(address.place),
+                part: 0,
+                subject: fingerprint((salt, address)),
+            },
             None => address,
         }
     }
@@ -268,7 +278,9 @@ impl Hand {
     #[inline]
     fn shortened<T: Scalar>(&self, layer: Layer, value: T) -> T {
         match self.rounding {
-            Some(rounding) if T::TRACED && rounding.layers.contains(&layer) && value.float().is_finite() => {
+            Some(rounding)
+                if T::TRACED && rounding.layers.contains(&layer) && value.float().is_finite() =>
+            {
                 self.watch.spend(WORK_OF_ROUNDING);
                 T::of(&value.number().honestly_shortened(rounding.precision, rounding.direction))
             }
@@ -291,8 +303,11 @@ mod tests {
 
     #[test]
     fn rounding_touches_only_its_layers_and_never_the_given_numbers() {
-        let rounding =
-            Rounding { precision: Precision::Places(1), direction: Direction::CutOff, layers: &[Layer::Cell] };
+        let rounding = Rounding {
+            precision: Precision::Places(1),
+            direction: Direction::CutOff,
+            layers: &[Layer::Cell],
+        };
         let [kept, spared] = [0, 1].map(|step| Address::new(1, 20, step));
         let hand = Hand::default().rounding(rounding, vec![spared]);
         let value = Number::read("2.75").unwrap();

@@ -54,8 +54,11 @@ impl Scene {
     /// The working, with each formula cut down to its name and its result.
     pub fn results(&self) -> Vec<String> {
         let result = |line: &String| {
-            let signs: Vec<usize> =
-                line.match_indices(" = ").chain(line.match_indices(" ≈ ")).map(|(at, _)| at).collect();
+            let signs: Vec<usize> = line
+                .match_indices(" = ")
+                .chain(line.match_indices(" ≈ "))
+                .map(|(at, _)| at)
+                .collect();
             match (signs.iter().min(), signs.iter().max()) {
                 (Some(first), Some(last)) => format!("{}{}", &line[..*first], &line[*last..]),
                 _ => line.clone(),
@@ -66,9 +69,13 @@ impl Scene {
 
     /// This step with its results hidden. What cannot be hidden cell by cell is taken from the step before.
     pub fn veiled(&self, before: &Self) -> Self {
-        let has_results = self.tables.iter().flat_map(|table| table.rows.iter().flatten()).any(|cell| cell.fresh);
-        let mut tables =
-            if has_results { self.tables.clone() } else { before.tables.last().cloned().into_iter().collect() };
+        let has_results =
+            self.tables.iter().flat_map(|table| table.rows.iter().flatten()).any(|cell| cell.fresh);
+        let mut tables = if has_results {
+            self.tables.clone()
+        } else {
+            before.tables.last().cloned().into_iter().collect()
+        };
         for table in &mut tables {
             table.focus = table.focus.filter(|_| has_results);
             for cell in table.rows.iter_mut().flatten() {
@@ -101,22 +108,40 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn new<S: Into<String>>(title: impl Into<String>, header: impl IntoIterator<Item = S>) -> Self {
-        Self { title: title.into(), header: header.into_iter().map(Into::into).collect(), ..Self::default() }
+    pub fn new<S: Into<String>>(
+        title: impl Into<String>,
+        header: impl IntoIterator<Item = S>,
+    ) -> Self {
+        Self {
+            title: title.into(),
+            header: header.into_iter().map(Into::into).collect(),
+            ..Self::default()
+        }
     }
 
     /// With its rows as columns, which suits a list of points on a wide screen.
     pub fn sideways(&self) -> Self {
         let cell = |row: &Vec<Cell>, column: usize| row.get(column).cloned().unwrap_or_default();
         let row = |(column, heading): (usize, &String)| {
-            std::iter::once(Cell::new(heading)).chain(self.rows.iter().map(|row| cell(row, column))).collect()
+            std::iter::once(Cell::new(heading))
+                .chain(self.rows.iter().map(|row| cell(row, column)))
+                .collect()
         };
-        let header = std::iter::once(String::new()).chain(self.rows.iter().map(|row| cell(row, 0).text));
-        Self { rows: self.header.iter().enumerate().skip(1).map(row).collect(), ..Self::new(&self.title, header) }
+        let header =
+            std::iter::once(String::new()).chain(self.rows.iter().map(|row| cell(row, 0).text));
+        Self {
+            rows: self.header.iter().enumerate().skip(1).map(row).collect(),
+            ..Self::new(&self.title, header)
+        }
     }
 
     /// Fills in the rows of `total` that lie around the active one.
-    pub fn rows(mut self, total: usize, active: Option<usize>, mut row: impl FnMut(usize) -> Vec<Cell>) -> Self {
+    pub fn rows(
+        mut self,
+        total: usize,
+        active: Option<usize>,
+        mut row: impl FnMut(usize) -> Vec<Cell>,
+    ) -> Self {
         let shown = window(total, active.as_slice(), if total <= 60 { total } else { 24 });
         self.rows = shown.iter().map(|index| row(*index)).collect();
         self.omitted = total - shown.len();
@@ -238,13 +263,25 @@ pub struct Grid {
 }
 
 impl Grid {
-    pub fn new<S: Into<String>>(title: impl Into<String>, header: impl IntoIterator<Item = S>) -> Self {
-        Self { title: title.into(), header: header.into_iter().map(Into::into).collect(), ..Self::default() }
+    pub fn new<S: Into<String>>(
+        title: impl Into<String>,
+        header: impl IntoIterator<Item = S>,
+    ) -> Self {
+        Self {
+            title: title.into(),
+            header: header.into_iter().map(Into::into).collect(),
+            ..Self::default()
+        }
     }
 
     /// A column of labelled blanks.
-    pub fn list<A: Into<String>, B: Into<String>>(title: &str, blanks: impl IntoIterator<Item = (A, B)>) -> Self {
-        blanks.into_iter().fold(Self::new(title, [""; 0]), |grid, (label, query)| grid.row(label, [query.into()]))
+    pub fn list<A: Into<String>, B: Into<String>>(
+        title: &str,
+        blanks: impl IntoIterator<Item = (A, B)>,
+    ) -> Self {
+        blanks
+            .into_iter()
+            .fold(Self::new(title, [""; 0]), |grid, (label, query)| grid.row(label, [query.into()]))
     }
 
     pub fn row(

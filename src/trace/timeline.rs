@@ -85,7 +85,11 @@ impl Timeline {
             Pace::Lesson => ends_phase || step - self.starts[index] < 2,
             Pace::Phase => ends_phase,
             Pace::Round => {
-                ends_phase && self.phases.get(index + 1).is_none_or(|next| next.round != self.phases[index].round)
+                ends_phase
+                    && self
+                        .phases
+                        .get(index + 1)
+                        .is_none_or(|next| next.round != self.phases[index].round)
             }
         }
     }
@@ -109,14 +113,16 @@ impl Timeline {
     /// The first step of the round after this step's.
     pub fn next_round(&self, step: usize) -> usize {
         let index = self.phase_index(step);
-        let later = (index..self.phases.len()).find(|later| self.phases[*later].round != self.phases[index].round);
+        let later = (index..self.phases.len())
+            .find(|later| self.phases[*later].round != self.phases[index].round);
         later.map_or(self.last(), |later| self.starts[later])
     }
 
     /// The first step of this round, or of the one before if this is it.
     pub fn previous_round(&self, step: usize) -> usize {
         let index = self.phase_index(step.saturating_sub(1));
-        let earlier = (0..index).rfind(|earlier| self.phases[*earlier].round != self.phases[index].round);
+        let earlier =
+            (0..index).rfind(|earlier| self.phases[*earlier].round != self.phases[index].round);
         earlier.map_or(0, |earlier| self.starts[earlier + 1])
     }
 }

@@ -10,7 +10,8 @@ use itertools::Itertools;
 use std::sync::Arc;
 
 /// The papers on offer, with their numbers of questions.
-pub const LENGTHS: [(&str, usize); 4] = [("Short", 10), ("Medium", 20), ("Long", 35), ("As long as GATE", 65)];
+pub const LENGTHS: [(&str, usize); 4] =
+    [("Short", 10), ("Medium", 20), ("Long", 35), ("As long as GATE", 65)];
 /// 180 minutes for 100 marks.
 pub const SECONDS_PER_MARK: u64 = 108;
 
@@ -25,11 +26,17 @@ pub enum Standing {
 }
 
 impl Standing {
-    pub const ALL: [Self; 5] =
-        [Self::NotVisited, Self::NotAnswered, Self::Answered, Self::Marked, Self::AnsweredAndMarked];
+    pub const ALL: [Self; 5] = [
+        Self::NotVisited,
+        Self::NotAnswered,
+        Self::Answered,
+        Self::Marked,
+        Self::AnsweredAndMarked,
+    ];
 
     pub fn name(self) -> &'static str {
-        ["not visited", "not answered", "answered", "for review", "answered, for review"][self as usize]
+        ["not visited", "not answered", "answered", "for review", "answered, for review"]
+            [self as usize]
     }
 }
 
@@ -69,14 +76,27 @@ fn one_mark_share(questions: usize) -> usize {
 
 impl Exam {
     /// Two questions in five are written ones, and the rest are new.
-    pub fn new(skills: &[Skill], questions: usize, beyond_syllabus: bool, dice: &mut Dice) -> Result<Self> {
-        let recipes =
-            skills.iter().filter(|skill| beyond_syllabus || skill.on_syllabus).filter_map(|skill| skill.recipe);
+    pub fn new(
+        skills: &[Skill],
+        questions: usize,
+        beyond_syllabus: bool,
+        dice: &mut Dice,
+    ) -> Result<Self> {
+        let recipes = skills
+            .iter()
+            .filter(|skill| beyond_syllabus || skill.on_syllabus)
+            .filter_map(|skill| skill.recipe);
         let mut recipes = dice.shuffled(&recipes.collect_vec()).into_iter().cycle();
         let written = skills.iter().flat_map(|skill| &skill.items);
-        let written = written.filter(|item| beyond_syllabus || !item.question().is_beyond_syllabus).collect_vec();
+        let written = written
+            .filter(|item| beyond_syllabus || !item.question().is_beyond_syllabus)
+            .collect_vec();
         // Two questions on one problem could give each other away.
-        let written = dice.shuffled(&written).into_iter().unique_by(|item| (&item.set, &item.problem.id)).collect_vec();
+        let written = dice
+            .shuffled(&written)
+            .into_iter()
+            .unique_by(|item| (&item.set, &item.problem.id))
+            .collect_vec();
         let one_mark = one_mark_share(questions);
         let mut items = vec![];
         for (marks, count) in [(1, one_mark), (2, questions - one_mark)] {
@@ -91,11 +111,14 @@ impl Exam {
                 let problem = generate(method, recipe, level, dice.below(1_000_000_000) as u64)?;
                 band.push(Item { set: String::new(), problem: Arc::new(problem), index: 0 });
             }
-            items.extend(dice.shuffled(&band).into_iter().sorted_by_key(|item| item.question().kind));
+            items.extend(
+                dice.shuffled(&band).into_iter().sorted_by_key(|item| item.question().kind),
+            );
         }
         let problem = |item: &Item| {
             let mut problem = (*item.problem).clone();
-            (problem.id, problem.questions) = (format!("{}\n{}", item.set, problem.id), vec![item.question().clone()]);
+            (problem.id, problem.questions) =
+                (format!("{}\n{}", item.set, problem.id), vec![item.question().clone()]);
             Arc::new(problem)
         };
         let paper = ProblemSet {
@@ -130,7 +153,8 @@ impl Exam {
 
     /// The clock runs only while a question is on screen.
     pub fn seconds_left(&self) -> u64 {
-        (self.marks() as u64 * SECONDS_PER_MARK).saturating_sub(self.slots.iter().map(|slot| slot.seconds).sum())
+        (self.marks() as u64 * SECONDS_PER_MARK)
+            .saturating_sub(self.slots.iter().map(|slot| slot.seconds).sum())
     }
 
     pub fn report(&self) -> Result<Report> {
@@ -173,10 +197,12 @@ impl Report {
 
     /// The marks of the questions that each mistake cost, most first. A question counts only if it singles one out.
     pub fn lost_to_mistakes(&self) -> Vec<(&'static Rule, Marks)> {
-        let losses =
-            self.grades().filter_map(|(item, grade)| Some((grade.mistake?, Marks::whole(item.question().marks))));
-        let total =
-            |losses: Vec<(&'static Rule, Marks)>| (losses[0].0, losses.iter().map(|(_, marks)| *marks).sum::<Marks>());
+        let losses = self.grades().filter_map(|(item, grade)| {
+            Some((grade.mistake?, Marks::whole(item.question().marks)))
+        });
+        let total = |losses: Vec<(&'static Rule, Marks)>| {
+            (losses[0].0, losses.iter().map(|(_, marks)| *marks).sum::<Marks>())
+        };
         let totals = losses.into_group_map_by(|(rule, _)| rule.id).into_values().map(total);
         totals.sorted_by_key(|(rule, marks)| (std::cmp::Reverse(*marks), rule.id)).collect()
     }

@@ -17,7 +17,12 @@ const ATTEMPTS: usize = 5_000;
 const COUNT_LIMIT: usize = 100_000;
 
 /// The same seed gives the same problem on every platform.
-pub fn generate(method: &'static Method, recipe: &Recipe, level: Level, seed: u64) -> Result<Problem> {
+pub fn generate(
+    method: &'static Method,
+    recipe: &Recipe,
+    level: Level,
+    seed: u64,
+) -> Result<Problem> {
     let mut maker = Maker { dice: Dice::new(seed), level };
     // Drawn before the numbers, so that rejecting a draft cannot bias them.
     let shape = Shape { prefers_options: maker.dice.below(5) < 2, rank: maker.dice.below(4) };
@@ -35,7 +40,11 @@ pub fn generate(method: &'static Method, recipe: &Recipe, level: Level, seed: u6
                 is_beyond_syllabus: !recipe.on_syllabus || !method.on_syllabus,
                 ..question
             };
-            let mut problem = Problem::new(&format!("{}-{}-{seed}", recipe.skill, level.name()), recipe.title, spec);
+            let mut problem = Problem::new(
+                &format!("{}-{}-{seed}", recipe.skill, level.name()),
+                recipe.title,
+                spec,
+            );
             problem.questions.push(question);
             return Ok(problem);
         }
@@ -77,7 +86,11 @@ pub fn variant(set: &ProblemSet, seed: u64) -> Result<ProblemSet> {
     for problem in dice.shuffled(&set.problems) {
         let mut origins = itertools::iproduct!(all_recipes(), Level::ALL);
         let origin = origins.find_map(|((method, recipe), level)| {
-            let own: u64 = problem.id.strip_prefix(&format!("{}-{}-", recipe.skill, level.name()))?.parse().ok()?;
+            let own: u64 = problem
+                .id
+                .strip_prefix(&format!("{}-{}-", recipe.skill, level.name()))?
+                .parse()
+                .ok()?;
             // A problem that the teacher has edited is theirs, and stays.
             generate(method, recipe, level, own)
                 .ok()
@@ -85,7 +98,10 @@ pub fn variant(set: &ProblemSet, seed: u64) -> Result<ProblemSet> {
             Some(generate(method, recipe, level, own ^ (dice.below(1 << 30) as u64)))
         });
         let mut problem = origin.transpose()?.unwrap_or_else(|| (*problem).clone());
-        for question in problem.questions.iter_mut().filter(|question| !names_its_options(question, &problem.spec.data))
+        for question in problem
+            .questions
+            .iter_mut()
+            .filter(|question| !names_its_options(question, &problem.spec.data))
         {
             (question.options, question.key) = (dice.shuffled(&question.options), None);
         }
@@ -102,11 +118,14 @@ fn names_its_options(question: &Question, data: &Data) -> bool {
         .flat_map(|option| [&option.text, &option.why])
         .chain([&question.explanation, &question.hint]);
     let is_letter = |word: &str| {
-        (1..question.options.len()).any(|option| word == letter(option).to_string()) && data.by_label(word).is_none()
+        (1..question.options.len()).any(|option| word == letter(option).to_string())
+            && data.by_label(word).is_none()
     };
     let mut words = texts.flat_map(|text| text.split(|letter: char| !letter.is_alphanumeric()));
     words.any(|word| {
-        is_letter(word) || ["above", "both", "neither", "these", "option"].contains(&word.to_lowercase().as_str())
+        is_letter(word)
+            || ["above", "both", "neither", "these", "option"]
+                .contains(&word.to_lowercase().as_str())
     })
 }
 
@@ -120,7 +139,8 @@ struct Shape {
 fn spec(method: &'static Method, draft: &Draft) -> Result<Spec> {
     let given = |key: &str| draft.keys.iter().find(|(own, _)| *own == key).map(|(_, value)| value);
     let labels = given("labels").map(|labels| labels.each(Value::word)).transpose()?;
-    let data = DATA_KEYS.iter().find_map(|(key, _)| Some(Data::build(key, given(key)?, labels.clone())));
+    let data =
+        DATA_KEYS.iter().find_map(|(key, _)| Some(Data::build(key, given(key)?, labels.clone())));
     let is_setting = |key: &str| key != "labels" && DATA_KEYS.iter().all(|(own, _)| *own != key);
     let settings = draft.keys.iter().filter(|(key, _)| is_setting(key));
     let mut spec = Spec::new(Arc::new(data.transpose()?.unwrap_or_default())).with_method(method);
@@ -148,11 +168,14 @@ fn question(spec: &Spec, draft: &Draft, shape: Shape, dice: &mut Dice) -> Result
     let truth = &answer.outcome.value;
     let (exposed, others): (Vec<_>, Vec<_>) =
         answer.outcome.rules().into_iter().partition(|rule| draft.exposes.contains(&rule.id));
-    let result = |rule| Some(Solver::new(spec, Hand::default().following(rule)).ok()?.evaluate(&query).ok()?.value);
+    let result = |rule| {
+        Some(Solver::new(spec, Hand::default().following(rule)).ok()?.evaluate(&query).ok()?.value)
+    };
     let differs = |value: &Value| match (truth, value) {
         (Value::Number(truth), Value::Number(value)) => {
             let [low, high] = accepted_range(truth, 2);
-            !(low..=high).contains(&value.rounded(2)) && (truth.float() - value.float()).abs() > 0.015
+            !(low..=high).contains(&value.rounded(2))
+                && (truth.float() - value.float()).abs() > 0.015
         }
         _ => !spec.data.same(truth, value),
     };
@@ -160,17 +183,31 @@ fn question(spec: &Spec, draft: &Draft, shape: Shape, dice: &mut Dice) -> Result
     if exposed.len() < draft.exposes.len() {
         return Ok(None);
     }
-    let question =
-        Question { text: draft.text.clone(), answer: Some(query.clone()), decimals: 2, ..Question::default() };
+    let question = Question {
+        text: draft.text.clone(),
+        answer: Some(query.clone()),
+        decimals: 2,
+        ..Question::default()
+    };
     if matches!(truth, Value::Number(_)) && !shape.prefers_options {
         return Ok(Some(question));
     }
     let mistakes = others.into_iter().filter(|rule| !rule.is_convention).filter_map(result);
     let rivals = draft.rivals.iter().filter_map(|rival| Some(solver.ask(rival).ok()?.value));
-    let wrong = exposed.into_iter().chain(answer.alternatives).chain(mistakes).chain(rivals).filter(differs).collect();
-    let Some(texts) = options(&Pool { spec, outcome: &answer.outcome, wrong }, shape.rank, dice) else {
+    let wrong = exposed
+        .into_iter()
+        .chain(answer.alternatives)
+        .chain(mistakes)
+        .chain(rivals)
+        .filter(differs)
+        .collect();
+    let Some(texts) = options(&Pool { spec, outcome: &answer.outcome, wrong }, shape.rank, dice)
+    else {
         return Ok(None);
     };
-    let options = texts.iter().map(|text| Ok(Choice::new(Basis::Value(Query::parse(text)?)))).collect::<Result<_>>()?;
+    let options = texts
+        .iter()
+        .map(|text| Ok(Choice::new(Basis::Value(Query::parse(text)?))))
+        .collect::<Result<_>>()?;
     Ok(Some(Question { kind: Kind::Mcq, options, ..question }))
 }

@@ -47,7 +47,9 @@ pub struct Grade {
 impl Posed {
     pub fn accepts(&self, response: &Response) -> bool {
         match (response, self.range()) {
-            (Response::Number(typed), Some([low, high])) => (&low..=&high).contains(&typed) || *response == self.key,
+            (Response::Number(typed), Some([low, high])) => {
+                (&low..=&high).contains(&typed) || *response == self.key
+            }
             _ => *response == self.key,
         }
     }
@@ -74,10 +76,12 @@ impl Posed {
         };
         let mut grade = Grade { is_right, marks, remarks: vec![], mistake: None, routes: vec![] };
         match (on_a_tie, is_right) {
-            (true, true) => grade.remarks.push("There is a tie, and you took another legal choice.".into()),
-            (true, false) => {
-                grade.remarks.push("You settled a tie the other way, but the question states its rule.".into())
+            (true, true) => {
+                grade.remarks.push("There is a tie, and you took another legal choice.".into())
             }
+            (true, false) => grade
+                .remarks
+                .push("You settled a tie the other way, but the question states its rule.".into()),
             (false, true) => {}
             (false, false) => self.diagnose(response, &mut grade),
         }
@@ -93,22 +97,35 @@ impl Posed {
         let judgements = match (response, &self.key) {
             (Response::Options(chosen), Response::Options(right)) => {
                 let judged = |option: &usize| match &question.options[*option].basis {
-                    Basis::Value(value) => Some((Some(*option), self.judged(question.answer.as_ref()?, &value.text)?)),
+                    Basis::Value(value) => {
+                        Some((Some(*option), self.judged(question.answer.as_ref()?, &value.text)?))
+                    }
                     Basis::Claim(claim) => Some((Some(*option), self.judged(claim, "true")?)),
                     Basis::Theory(_) => None,
                 };
-                chosen.iter().filter(|option| !right.contains(option)).filter_map(judged).collect_vec()
+                chosen
+                    .iter()
+                    .filter(|option| !right.contains(option))
+                    .filter_map(judged)
+                    .collect_vec()
             }
             (Response::Number(typed), _) => {
-                let text = if typed.places() > 0 { typed.fixed(typed.places()) } else { typed.text() };
-                question.answer.iter().filter_map(|answer| Some((None, self.judged(answer, &text)?))).collect()
+                let text =
+                    if typed.places() > 0 { typed.fixed(typed.places()) } else { typed.text() };
+                question
+                    .answer
+                    .iter()
+                    .filter_map(|answer| Some((None, self.judged(answer, &text)?)))
+                    .collect()
             }
             _ => vec![],
         };
         for (option, judgement) in judgements {
             let is_square = matches!((&judgement.expected, &self.key), (Value::Number(expected), Response::Number(key)) if expected != key);
             let remarks = match (judgement.verdict, option) {
-                (Verdict::Right, None) if is_square => vec!["That is the square of the distance asked for.".into()],
+                (Verdict::Right, None) if is_square => {
+                    vec!["That is the square of the distance asked for.".into()]
+                }
                 (Verdict::Right, None) => vec![format!(
                     "That is the right value, but the question asks for {}.",
                     counted(question.decimals, "decimal place")
@@ -122,13 +139,23 @@ impl Posed {
                     .chain(["The question states which convention to use.".into()])
                     .collect(),
                 (_, Some(_)) if judgement.causes.is_empty() => vec![],
-                _ => judgement.diagnosis().into_iter().chain(self.telling_question(&judgement)).collect(),
+                _ => judgement
+                    .diagnosis()
+                    .into_iter()
+                    .chain(self.telling_question(&judgement))
+                    .collect(),
             };
-            let prefix = option.filter(|_| question.kind == Kind::Msq).map(|option| format!("{}: ", letter(option)));
-            grade
-                .remarks
-                .extend(remarks.iter().map(|remark| format!("{}{remark}", prefix.as_deref().unwrap_or_default())));
-            if grade.routes.len() < 2 && (judgement.expected.number().is_ok() || !judgement.causes.is_empty()) {
+            let prefix = option
+                .filter(|_| question.kind == Kind::Msq)
+                .map(|option| format!("{}: ", letter(option)));
+            grade.remarks.extend(
+                remarks
+                    .iter()
+                    .map(|remark| format!("{}{remark}", prefix.as_deref().unwrap_or_default())),
+            );
+            if grade.routes.len() < 2
+                && (judgement.expected.number().is_ok() || !judgement.causes.is_empty())
+            {
                 grade.routes = judgement.routes();
             }
             grade.mistake = grade.mistake.or(judgement.mistake());
@@ -141,7 +168,8 @@ impl Posed {
             return None;
         }
         let blanks = Worksheet::every_blank(&self.solver).ok()?;
-        let queries: Vec<Query> = blanks.iter().map(|blank| Query::parse(&blank.query)).try_collect().ok()?;
+        let queries: Vec<Query> =
+            blanks.iter().map(|blank| Query::parse(&blank.query)).try_collect().ok()?;
         let cell = judgement.telling_cell(&queries)?;
         let values = listed(cell.values.iter().map(|value| self.data().decimal(value)));
         Some(format!(
@@ -155,7 +183,11 @@ impl Posed {
         let choice = &self.question().options[option];
         let Basis::Claim(claim) = &choice.basis else { return choice.why.clone() };
         match self.solver.evaluate(claim).map(|outcome| outcome.reads) {
-            Ok(reads) if choice.why.is_empty() && reads.len() == 1 && reads[0].reading.value.truth().is_err() => {
+            Ok(reads)
+                if choice.why.is_empty()
+                    && reads.len() == 1
+                    && reads[0].reading.value.truth().is_err() =>
+            {
                 format!("Worked out, it is {}.", self.data().show(&reads[0].reading.value))
             }
             _ => choice.why.clone(),

@@ -53,7 +53,9 @@ impl History {
         let mistakes = self.mistakes.get(&skill.id).copied().unwrap_or(0);
         match self.memories.get(&skill.id) {
             None => (Reason::New, 0),
-            Some(memory) if memory.due_before(self.exam) <= now => (Reason::Due, memory.due_before(self.exam)),
+            Some(memory) if memory.due_before(self.exam) <= now => {
+                (Reason::Due, memory.due_before(self.exam))
+            }
             Some(memory) if mistakes >= 2 && memory.streak < 2 => (Reason::Mistakes, -mistakes),
             Some(memory) => (Reason::Extra, memory.reviewed),
         }
@@ -68,11 +70,14 @@ pub fn next_question(
     now: i64,
     dice: &mut Dice,
 ) -> Result<Option<(Item, Reason)>> {
-    let is_wanted =
-        |skill: &&Skill| plan.skill.as_ref().map_or(plan.beyond_syllabus || skill.on_syllabus, |id| *id == skill.id);
+    let is_wanted = |skill: &&Skill| {
+        plan.skill.as_ref().map_or(plan.beyond_syllabus || skill.on_syllabus, |id| *id == skill.id)
+    };
     let is_recent = |skill: &Skill| plan.asked.iter().rev().take(SPACING).contains(&skill.id);
-    let Some(skill) =
-        skills.iter().filter(is_wanted).min_by_key(|skill| (is_recent(skill), history.urgency(skill, now)))
+    let Some(skill) = skills
+        .iter()
+        .filter(is_wanted)
+        .min_by_key(|skill| (is_recent(skill), history.urgency(skill, now)))
     else {
         return Ok(None);
     };
@@ -84,13 +89,16 @@ pub fn next_question(
             Some(Item { set: String::new(), problem: Arc::new(problem), index: 0 })
         }
         None => {
-            let is_allowed =
-                |item: &&Item| plan.beyond_syllabus || !skill.on_syllabus || !item.question().is_beyond_syllabus;
+            let is_allowed = |item: &&Item| {
+                plan.beyond_syllabus || !skill.on_syllabus || !item.question().is_beyond_syllabus
+            };
             let items = skill.items.iter().filter(is_allowed).collect_vec();
             // A skipped question leaves no history, so rotate past those already offered.
             let offered = plan.asked.iter().filter(|id| **id == skill.id).count();
             let turns = items.iter().cycle().skip(offered).take(items.len());
-            turns.min_by_key(|item| history.latest.get(&item.ids()).map(|(at, _)| *at)).map(|item| (*item).clone())
+            turns
+                .min_by_key(|item| history.latest.get(&item.ids()).map(|(at, _)| *at))
+                .map(|item| (*item).clone())
         }
     };
     Ok(item.map(|item| (item, history.urgency(skill, now).0)))

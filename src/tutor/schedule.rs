@@ -23,8 +23,10 @@ pub struct Memory {
 
 impl Memory {
     pub fn after(self, is_right: bool, now: i64) -> Self {
-        let state = (self.asked > 0).then_some(MemoryState { stability: self.stability, difficulty: self.difficulty });
-        let days = if self.asked > 0 { ((now - self.reviewed) / DAY).clamp(0, 36_500) as u32 } else { 0 };
+        let state = (self.asked > 0)
+            .then_some(MemoryState { stability: self.stability, difficulty: self.difficulty });
+        let days =
+            if self.asked > 0 { ((now - self.reviewed) / DAY).clamp(0, 36_500) as u32 } else { 0 };
         let counted = Self {
             reviewed: now,
             due: now + RELEARN,
@@ -33,10 +35,18 @@ impl Memory {
             streak: if is_right { self.streak + 1 } else { 0 },
             ..self
         };
-        let Ok(states) = FSRS::default().next_states(state, RETENTION, days) else { return counted };
+        let Ok(states) = FSRS::default().next_states(state, RETENTION, days) else {
+            return counted;
+        };
         let next = if is_right { states.good } else { states.again };
-        let due = if is_right { now + (next.interval.max(1.0) * DAY as f32) as i64 } else { counted.due };
-        Self { stability: next.memory.stability, difficulty: next.memory.difficulty, due, ..counted }
+        let due =
+            if is_right { now + (next.interval.max(1.0) * DAY as f32) as i64 } else { counted.due };
+        Self {
+            stability: next.memory.stability,
+            difficulty: next.memory.difficulty,
+            due,
+            ..counted
+        }
     }
 
     /// Never after the start of the exam day, while that is ahead.

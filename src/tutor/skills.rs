@@ -22,7 +22,11 @@ impl Item {
     }
 
     pub fn of(set: &str, problem: &Arc<Problem>) -> impl Iterator<Item = Self> {
-        (0..problem.questions.len()).map(|index| Self { set: set.into(), problem: problem.clone(), index })
+        (0..problem.questions.len()).map(|index| Self {
+            set: set.into(),
+            problem: problem.clone(),
+            index,
+        })
     }
 
     pub fn question(&self) -> &crate::problem::Question {
@@ -64,20 +68,34 @@ pub fn skills(sets: &[Arc<ProblemSet>]) -> Vec<Skill> {
         recipe: Some((method, recipe)),
         items: vec![],
     };
-    let (mut unplaced, mut skills): (Vec<Skill>, Vec<Skill>) = (all_recipes().map(generated).collect(), vec![]);
+    let (mut unplaced, mut skills): (Vec<Skill>, Vec<Skill>) =
+        (all_recipes().map(generated).collect(), vec![]);
     // The course is linted, but a user's set may hold a faulty question, or data too large to work by hand.
     let is_fit = |(set, item): &(&Arc<ProblemSet>, Item)| {
         set.path.is_none()
             || (item.problem.spec.data.len() <= EXACT_LIMIT
-                && Posed::sound(&item.problem, item.index).is_ok_and(|posed| posed.statement().is_ok()))
+                && Posed::sound(&item.problem, item.index)
+                    .is_ok_and(|posed| posed.statement().is_ok()))
     };
-    for (set, item) in sets.iter().flat_map(|set| Item::all(set).map(move |item| (set, item))).filter(is_fit) {
-        let position = skills.iter().position(|skill| skill.id == item.skill()).unwrap_or_else(|| {
-            let title = if item.skill() == set.id { format!("Unit: {}", set.title) } else { item.skill().into() };
-            let written = Skill { title, ..Skill::named(item.skill()) };
-            skills.push(unplaced.extract_if(.., |skill| skill.id == item.skill()).next().unwrap_or(written));
-            skills.len() - 1
-        });
+    for (set, item) in
+        sets.iter().flat_map(|set| Item::all(set).map(move |item| (set, item))).filter(is_fit)
+    {
+        let position =
+            skills.iter().position(|skill| skill.id == item.skill()).unwrap_or_else(|| {
+                let title = if item.skill() == set.id {
+                    format!("Unit: {}", set.title)
+                } else {
+                    item.skill().into()
+                };
+                let written = Skill { title, ..Skill::named(item.skill()) };
+                skills.push(
+                    unplaced
+                        .extract_if(.., |skill| skill.id == item.skill())
+                        .next()
+                        .unwrap_or(written),
+                );
+                skills.len() - 1
+            });
         let skill = &mut skills[position];
         skill.on_syllabus |= skill.recipe.is_none() && !item.question().is_beyond_syllabus;
         skill.items.push(item);
@@ -86,10 +104,15 @@ pub fn skills(sets: &[Arc<ProblemSet>]) -> Vec<Skill> {
 }
 
 /// A problem by its id, or as `set#id`. Earlier sets are searched first.
-pub fn find_problem<'a>(sets: &'a [Arc<ProblemSet>], name: &str) -> Result<(&'a Arc<ProblemSet>, &'a Arc<Problem>)> {
+pub fn find_problem<'a>(
+    sets: &'a [Arc<ProblemSet>],
+    name: &str,
+) -> Result<(&'a Arc<ProblemSet>, &'a Arc<Problem>)> {
     let all = || sets.iter().flat_map(|set| set.problems.iter().map(move |problem| (set, problem)));
     let is_named = |(set, problem): &(&Arc<ProblemSet>, &Arc<Problem>)| {
         problem.id == name || name.split_once('#') == Some((&set.id, &problem.id))
     };
-    all().find(is_named).ok_or_else(|| Fault::unknown("problem", name, all().map(|(_, problem)| problem.id.as_str())))
+    all().find(is_named).ok_or_else(|| {
+        Fault::unknown("problem", name, all().map(|(_, problem)| problem.id.as_str()))
+    })
 }

@@ -42,13 +42,16 @@ impl Entry {
     /// Puts it among a problem's lines, in place of any for the same cell.
     pub fn write_into(&self, problem: &mut Problem) {
         let lines = if self.is_book { &mut problem.book } else { &mut problem.working };
-        lines.retain(|line| !split_line(line).is_ok_and(|(query, _)| is_same_query(query, &self.query)));
+        lines.retain(|line| {
+            !split_line(line).is_ok_and(|(query, _)| is_same_query(query, &self.query))
+        });
         lines.extend((!self.typed.is_empty()).then(|| format!("{} = {}", self.query, self.typed)));
     }
 }
 
 fn is_same_query(a: &str, b: &str) -> bool {
-    a == b || a.chars().filter(|letter| *letter != ' ').eq(b.chars().filter(|letter| *letter != ' '))
+    a == b
+        || a.chars().filter(|letter| *letter != ' ').eq(b.chars().filter(|letter| *letter != ' '))
 }
 
 /// Queries with the text typed for them, and their marking in the same order.
@@ -69,7 +72,10 @@ pub struct Worksheet {
 }
 
 fn entries_of(lines: &[String]) -> Result<Vec<(String, String)>> {
-    lines.iter().map(|line| split_line(line).map(|(query, typed)| (query.into(), typed.into()))).collect()
+    lines
+        .iter()
+        .map(|line| split_line(line).map(|(query, typed)| (query.into(), typed.into())))
+        .collect()
 }
 
 impl Column {
@@ -88,7 +94,9 @@ impl Column {
     }
 
     fn lines(&self) -> Vec<String> {
-        let line = |position: &usize| format!("{} = {}", self.entries[*position].0, self.entries[*position].1);
+        let line = |position: &usize| {
+            format!("{} = {}", self.entries[*position].0, self.entries[*position].1)
+        };
         self.marking.order.iter().map(line).collect()
     }
 }
@@ -109,9 +117,12 @@ impl Worksheet {
     fn with(problem: Arc<Problem>, truth: Solver, own: Column) -> Result<Self> {
         let book = Column::of_lines(&truth, &problem.book)?;
         let student = &own.marking.student;
-        let round = |(query, _): &(String, String)| Some(student.ask(query).ok()?.address().place.round);
-        let rounds = own.entries.iter().filter_map(round).filter(|round| *round != END).fold(1, usize::max);
-        let mut worksheet = Self { problem, truth, own, book, rounds: rounds.min(ROUND_LIMIT), pages: vec![] };
+        let round =
+            |(query, _): &(String, String)| Some(student.ask(query).ok()?.address().place.round);
+        let rounds =
+            own.entries.iter().filter_map(round).filter(|round| *round != END).fold(1, usize::max);
+        let mut worksheet =
+            Self { problem, truth, own, book, rounds: rounds.min(ROUND_LIMIT), pages: vec![] };
         worksheet.lay_out()?;
         Ok(worksheet)
     }
@@ -147,9 +158,14 @@ impl Worksheet {
     /// How to write a cell's value, and what the page is waiting for. It gives no value away.
     pub fn advice(&self, blank: &Blank) -> String {
         let Marking { student, truth, .. } = self.marking();
-        let Ok(outcome) = student.ask(&blank.query).or_else(|_| truth.ask(&blank.query)) else { return String::new() };
+        let Ok(outcome) = student.ask(&blank.query).or_else(|_| truth.ask(&blank.query)) else {
+            return String::new();
+        };
         let [a, b, c] = [0, 1, 2].map(|point| truth.data().name(point % truth.data().len().max(1)));
-        let is_nested = outcome.value.items().is_ok_and(|items| items.iter().any(|item| matches!(item, Value::Set(_))));
+        let is_nested = outcome
+            .value
+            .items()
+            .is_ok_and(|items| items.iter().any(|item| matches!(item, Value::Set(_))));
         let form = match &outcome.value {
             _ if outcome.numbering() == Numbering::Result => {
                 "The cluster's number, like 1. Your own numbering is fine.".into()
@@ -159,12 +175,19 @@ impl Worksheet {
             Value::Truth(_) => "Yes or no.".into(),
             Value::Point(_) | Value::Name(_) => "A name.".into(),
             Value::Set(halves)
-                if halves.len() == 2 && is_nested && !outcome.call().is_some_and(|read| read.function.is_tree) =>
+                if halves.len() == 2
+                    && is_nested
+                    && !outcome.call().is_some_and(|read| read.function.is_tree) =>
             {
                 format!("The two clusters, like {{{a}, {b}}} {{{c}}}.")
             }
-            _ if is_nested => format!("Clusters in braces, in any order, like {{{a}, {b}}} {{{c}}}."),
-            Value::List(_) if outcome.value.all_numbers().is_empty() && outcome.numbering() != Numbering::List => {
+            _ if is_nested => {
+                format!("Clusters in braces, in any order, like {{{a}, {b}}} {{{c}}}.")
+            }
+            Value::List(_)
+                if outcome.value.all_numbers().is_empty()
+                    && outcome.numbering() != Numbering::List =>
+            {
                 format!("Points in order, like {a}, {b}. In braces, the order is not marked.")
             }
             value if value.all_numbers().is_empty() => format!("Points, like {a}, {b}."),
@@ -184,7 +207,9 @@ impl Worksheet {
         if let Some(position) = self.column(page).position(query) {
             entries.remove(position);
         }
-        entries.extend((!typed.trim().is_empty()).then(|| (query.to_string(), typed.trim().to_string())));
+        entries.extend(
+            (!typed.trim().is_empty()).then(|| (query.to_string(), typed.trim().to_string())),
+        );
         let column = Column::new(&self.truth, entries)?;
         *(if self.pages[page].is_book { &mut self.book } else { &mut self.own }) = column;
         self.lay_out()
@@ -207,13 +232,18 @@ impl Worksheet {
     fn page(&self, round: usize) -> Result<Page> {
         let Marking { student, truth, .. } = self.marking();
         let (title, grids) = student.trace.sheet(round).or_else(|_| truth.trace.sheet(round))?;
-        let is_ready = |grid: &Grid| grid.needs.iter().all(|query| self.own.position(query).is_some());
+        let is_ready =
+            |grid: &Grid| grid.needs.iter().all(|query| self.own.position(query).is_some());
         let (grids, held): (Vec<_>, Vec<_>) = grids.into_iter().partition(is_ready);
         Ok(Page { title, round, is_book: false, grids, is_waiting: !held.is_empty() })
     }
 
     fn pages_up_to(&self, open_rounds: usize) -> Result<Vec<Page>> {
-        let rounds = if let Pages::Fixed(rounds) = self.marking().truth.trace.pages()? { rounds } else { open_rounds };
+        let rounds = if let Pages::Fixed(rounds) = self.marking().truth.trace.pages()? {
+            rounds
+        } else {
+            open_rounds
+        };
         let pages = (0..=rounds).chain([END]).map(|round| self.page(round));
         pages.filter_ok(|page| !page.grids.is_empty() || page.is_waiting).collect()
     }
@@ -223,14 +253,23 @@ impl Worksheet {
         let leftovers = |column: &Column, pages: &[Page]| {
             let placed = pages.iter().flat_map(|page| &page.grids).flat_map(Grid::queries);
             let placed = placed.filter_map(|query| column.position(query)).collect_vec();
-            let others = column.entries.iter().enumerate().filter(|(position, _)| !placed.contains(position));
+            let others = column
+                .entries
+                .iter()
+                .enumerate()
+                .filter(|(position, _)| !placed.contains(position));
             let grid = Grid::list("Other lines", others.map(|(_, (query, _))| (query, query)));
             (!grid.rows.is_empty()).then_some(grid)
         };
-        let mut book = Page { title: "The book's answers".into(), is_book: true, ..self.page(END)? };
+        let mut book =
+            Page { title: "The book's answers".into(), is_book: true, ..self.page(END)? };
         book.grids.extend(leftovers(&self.book, std::slice::from_ref(&book)));
         if let Some(others) = leftovers(&self.own, &pages) {
-            pages.push(Page { title: "Other lines".into(), grids: vec![others], ..self.page(END)? });
+            pages.push(Page {
+                title: "Other lines".into(),
+                grids: vec![others],
+                ..self.page(END)?
+            });
         }
         self.pages = pages.into_iter().chain((!book.grids.is_empty()).then_some(book)).collect();
         Ok(())
@@ -256,7 +295,8 @@ impl Worksheet {
 
     /// The cells of a worksheet that is open as far as this run goes.
     pub fn every_blank(run: &Solver) -> Result<Vec<Blank>> {
-        let rounds = if let Pages::Fixed(rounds) = run.trace.pages()? { rounds } else { last_round(run)? };
+        let rounds =
+            if let Pages::Fixed(rounds) = run.trace.pages()? { rounds } else { last_round(run)? };
         let page = |round: usize| {
             let (title, grids) = run.trace.sheet(round)?;
             Ok(Page { title, round, is_book: false, grids, is_waiting: false })
@@ -270,15 +310,19 @@ impl Worksheet {
         let mut empty = blanks(&pages);
         // A student who lacks one cell of a kind lacks the rest, and nothing is worked out from a final answer.
         let kind = |query: &str| query.split('(').next().map(String::from);
-        let is_skipped = |blank: &Blank| skipped.iter().any(|query| kind(query) == kind(&blank.query));
+        let is_skipped =
+            |blank: &Blank| skipped.iter().any(|query| kind(query) == kind(&blank.query));
         let is_final = self.first_slip().is_some_and(|slip| self.pages[slip.page].round == END);
         empty.retain(|blank| {
             self.own.position(&blank.query).is_none()
                 && !is_skipped(blank)
                 && (is_final || pages[blank.page].round != END)
         });
-        let queries = empty.iter().map(|blank| Query::parse(&blank.query)).collect::<Result<Vec<_>>>()?;
-        let Some(asked) = narrowing_blank(self.marking(), &queries).map(|position| &empty[position]) else {
+        let queries =
+            empty.iter().map(|blank| Query::parse(&blank.query)).collect::<Result<Vec<_>>>()?;
+        let Some(asked) =
+            narrowing_blank(self.marking(), &queries).map(|position| &empty[position])
+        else {
             return Ok(None);
         };
         if pages[asked.page].round != END {
@@ -290,19 +334,26 @@ impl Worksheet {
 
 fn last_round(run: &Solver) -> Result<usize> {
     let timeline = run.trace.story()?.timeline;
-    let last = (0..timeline.steps()).rev().map(|step| timeline.place(step).round).find(|round| *round != END);
+    let last = (0..timeline.steps())
+        .rev()
+        .map(|step| timeline.place(step).round)
+        .find(|round| *round != END);
     Ok(last.unwrap_or(0).min(ROUND_LIMIT))
 }
 
 fn blanks(pages: &[Page]) -> Vec<Blank> {
     let mut blanks = vec![];
     for (index, page) in pages.iter().enumerate() {
-        for (grid, (heading, cells)) in page.grids.iter().flat_map(|grid| grid.rows.iter().map(move |row| (grid, row)))
+        for (grid, (heading, cells)) in
+            page.grids.iter().flat_map(|grid| grid.rows.iter().map(move |row| (grid, row)))
         {
-            for (column, query) in
-                cells.iter().enumerate().filter_map(|(column, query)| Some((column, query.as_ref()?)))
+            for (column, query) in cells
+                .iter()
+                .enumerate()
+                .filter_map(|(column, query)| Some((column, query.as_ref()?)))
             {
-                let label = [&page.title, heading].into_iter().chain(grid.header.get(column)).join(" · ");
+                let label =
+                    [&page.title, heading].into_iter().chain(grid.header.get(column)).join(" · ");
                 blanks.push(Blank { page: index, label, query: query.clone() });
             }
         }

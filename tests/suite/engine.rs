@@ -14,9 +14,17 @@ fn known_answers() {
         (&format!("{LINE}; centers = [2.5, 10]"), "center(cluster_of(15, after=1), after=1)", "11"),
         ("points = [[0, 0], [4, 4]]", "distance(P1, P2)", "4√2"),
         ("points = [0.1, 0.2, 0.3]", "mean({P1, P2, P3}) == 0.2", "true"),
-        ("method = 'kmeans'; points = [0, 4, 7]; centers = [2, 7]", "[sse(), best_sse(2)]", "[8, 4.5]"),
+        (
+            "method = 'kmeans'; points = [0, 4, 7]; centers = [2, 7]",
+            "[sse(), best_sse(2)]",
+            "[8, 4.5]",
+        ),
         ("method = 'kmeans'; points = [0, 1]; centers = [0, 9]", "centers()", "[0.5, 9]"),
-        ("method = 'agglomerative'; linkage = 'centroid'; points = [[0, 0], [10, 0], [5, 9]]", "heights()", "[10, 9]"),
+        (
+            "method = 'agglomerative'; linkage = 'centroid'; points = [[0, 0], [10, 0], [5, 9]]",
+            "heights()",
+            "[10, 9]",
+        ),
         (
             "method = 'agglomerative'; linkage = 'ward'; points = [0, 2, 7]",
             "[height(2), height(2, ward=scipy)]",
@@ -28,7 +36,11 @@ fn known_answers() {
             "count(clusters(height=55))",
             "3",
         ),
-        ("method = 'kmedoids'; points = [0, 1, 4, 5, 9]; medoids = [4, 9]", "[cost(), cost(variant=within)]", "[6, 8]"),
+        (
+            "method = 'kmedoids'; points = [0, 1, 4, 5, 9]; medoids = [4, 9]",
+            "[cost(), cost(variant=within)]",
+            "[6, 8]",
+        ),
         ("method = 'elbow'; points = [0, 1, 10, 11, 20, 21]; k = 6", "best_k()", "3"),
         ("strings = ['kitten', 'sitting']; metric = 'edit'", "distance(P1, P2)", "3"),
     ];
@@ -59,7 +71,8 @@ fn arithmetic_is_exact_and_reads_back() {
 
 #[test]
 fn a_tie_gives_every_answer() {
-    let solver = solver("method = 'kmeans'; points = [6, 12, 18, 24, 30, 42, 48]; centers = [10, 20]");
+    let solver =
+        solver("method = 'kmeans'; points = [6, 12, 18, 24, 30, 42, 48]; centers = [10, 20]");
     let mut found: Vec<f64> = all_values(&solver, "sse()").iter().flat_map(floats).collect();
     found.sort_by(f64::total_cmp);
     assert_eq!(found, [348.0, 432.0]);
@@ -76,17 +89,24 @@ fn too_many_ties_are_admitted() {
 
 #[test]
 fn every_function_has_a_working_example() {
-    let others =
-        ["documents = ['red car', 'bus']", "method = 'kmedoids'; points = [1, 2, 7]; medoids = [1, 2]"].map(problem);
-    let problems: Vec<_> = course().unwrap().iter().flat_map(|set| &set.problems).chain(&others).collect();
-    for (method, function) in
-        METHODS.iter().flat_map(|method| method.all_functions().map(move |function| (method, function)))
+    let others = [
+        "documents = ['red car', 'bus']",
+        "method = 'kmedoids'; points = [1, 2, 7]; medoids = [1, 2]",
+    ]
+    .map(problem);
+    let problems: Vec<_> =
+        course().unwrap().iter().flat_map(|set| &set.problems).chain(&others).collect();
+    for (method, function) in METHODS
+        .iter()
+        .flat_map(|method| method.all_functions().map(move |function| (method, function)))
     {
         let has_it = |problem: &&&std::sync::Arc<cluster_tutor::problem::Problem>| {
             problem.spec.method.all_functions().any(|own| own.name() == function.name())
         };
         let works = problems.iter().filter(has_it).any(|problem| {
-            Solver::of(&problem.spec).and_then(|solver| solver.ask(function.example)?.working()).is_ok()
+            Solver::of(&problem.spec)
+                .and_then(|solver| solver.ask(function.example)?.working())
+                .is_ok()
         });
         assert!(works, "{} of {}", function.example, method.name);
     }
@@ -115,16 +135,21 @@ fn awkward_data_runs_or_is_refused_with_advice() {
             .and_then(|set| set.problems[0].solver()?.trace.story())
         {
             Ok(story) => {
-                let text = cluster_tutor::terminal::text::plain_text(&cluster_tutor::export::solution(
-                    &story,
-                    story.timeline.last(),
-                ));
+                let text = cluster_tutor::terminal::text::plain_text(
+                    &cluster_tutor::export::solution(&story, story.timeline.last()),
+                );
                 assert!(
-                    !text.split(|letter: char| !letter.is_alphabetic()).any(|word| ["NaN", "inf"].contains(&word)),
+                    !text
+                        .split(|letter: char| !letter.is_alphabetic())
+                        .any(|word| ["NaN", "inf"].contains(&word)),
                     "{toml}\n{text}"
                 );
             }
-            Err(fault) => assert!(fault.help.is_some() && fault.position().is_some(), "{toml}\n{}", fault.located()),
+            Err(fault) => assert!(
+                fault.help.is_some() && fault.position().is_some(),
+                "{toml}\n{}",
+                fault.located()
+            ),
         }
     }
 }

@@ -15,14 +15,18 @@ use itertools::Itertools;
 fn subjects(solver: &Solver, outcome: &Outcome) -> Vec<String> {
     let (data, read) = (solver.data(), outcome.call().unwrap());
     let point = |at: usize| data.cluster(&data.group(&read.arguments[at]).unwrap());
-    let cluster = |symbol: &str, at: usize| numbered(symbol, read.arguments[at].whole().unwrap() as usize - 1);
+    let cluster = |symbol: &str, at: usize| {
+        numbered(symbol, read.arguments[at].whole().unwrap() as usize - 1)
+    };
     match read.function.name() {
         "center" => vec![cluster("μ", 0)],
         "distance_to" => vec![format!("d({}, {})", point(0), cluster("μ", 1))],
         "membership" => vec![format!("{}({})", cluster("", 1), point(0))],
         "variance" | "weight" => vec![cluster("", 0)],
         "distance" | "linkage" | "swap_cost" => vec![point(0), point(1)],
-        "cluster_of" | "mean_distance" | "query_distance" | "silhouette_a" | "silhouette_b" => vec![point(0)],
+        "cluster_of" | "mean_distance" | "query_distance" | "silhouette_a" | "silhouette_b" => {
+            vec![point(0)]
+        }
         "silhouette" if !read.arguments.is_empty() => vec![point(0)],
         _ => vec![],
     }
@@ -32,13 +36,19 @@ fn subjects(solver: &Solver, outcome: &Outcome) -> Vec<String> {
 fn ends_in(route: &Route, solver: &Solver, value: &Value, is_choice: bool) -> bool {
     let (arrival, arithmetic) = route.lines.split_last().unwrap();
     // A lone number must be the result of the very last line.
-    let arithmetic = if matches!(value, Value::Number(_)) { &arithmetic[arithmetic.len() - 1..] } else { arithmetic };
-    let results = arithmetic.iter().flat_map(|line| line.rsplit(['=', '≈', ' ']).next()).collect_vec();
+    let arithmetic = if matches!(value, Value::Number(_)) {
+        &arithmetic[arithmetic.len() - 1..]
+    } else {
+        arithmetic
+    };
+    let results =
+        arithmetic.iter().flat_map(|line| line.rsplit(['=', '≈', ' ']).next()).collect_vec();
     let is_result = |number: &&Number| {
         let read = results.iter().filter_map(|result| Number::read(&result.replace('−', "-")).ok());
         read.map(|result| (result.float() - number.float()).abs()).any(|gap| gap < 0.002)
     };
-    *arrival == format!("→ {}", solver.data().show(value)) && (is_choice || value.all_numbers().iter().all(is_result))
+    *arrival == format!("→ {}", solver.data().show(value))
+        && (is_choice || value.all_numbers().iter().all(is_result))
 }
 
 fn typed(solver: &Solver, value: &Value) -> String {
@@ -59,23 +69,37 @@ fn each_route_names_its_subject_and_ends_in_its_value() {
             if !is_worked_out || ["iterations", "best_k"].contains(&name) {
                 continue;
             }
-            let under = |rule| Solver::new(truth.spec(), Hand::default().following(rule)).ok()?.ask(&blank.query).ok();
+            let under = |rule| {
+                Solver::new(truth.spec(), Hand::default().following(rule))
+                    .ok()?
+                    .ask(&blank.query)
+                    .ok()
+            };
             let mistaken = outcome.rules().into_iter().filter_map(under).map(|own| own.value);
-            for wrong in mistaken.chain([outcome.value.map_numbers(&|number| number.clone() + Number::whole(17))]) {
+            for wrong in mistaken
+                .chain([outcome.value.map_numbers(&|number| number.clone() + Number::whole(17))])
+            {
                 let line = format!("{} = {}", blank.query, typed(&truth, &wrong));
                 let judgement = marked(&toml, &[&line]).lines.remove(0).unwrap();
                 if judgement.verdict != Verdict::Wrong {
                     continue;
                 }
                 let (routes, is_choice) = (judgement.routes(), name == "cluster_of");
-                let is_named =
-                    |route: &Route| subjects(&truth, &outcome).iter().all(|own| route.lines.concat().contains(own));
-                let mut is_sound = is_named(&routes[0]) && ends_in(&routes[0], &truth, &outcome.value, is_choice);
+                let is_named = |route: &Route| {
+                    subjects(&truth, &outcome).iter().all(|own| route.lines.concat().contains(own))
+                };
+                let mut is_sound =
+                    is_named(&routes[0]) && ends_in(&routes[0], &truth, &outcome.value, is_choice);
                 right_routes += 1;
                 if let ([_, theirs], [cause]) = (routes.as_slice(), judgement.causes.as_slice()) {
                     let is_its_own = is_named(theirs) || cause.rule.id == "neighboring-value";
                     is_sound &= is_its_own
-                        && ends_in(theirs, &truth, &wrong.map_numbers(&|number| number.rounded(4)), is_choice);
+                        && ends_in(
+                            theirs,
+                            &truth,
+                            &wrong.map_numbers(&|number| number.rounded(4)),
+                            is_choice,
+                        );
                     student_routes += 1;
                 }
                 faults.extend((!is_sound).then(|| format!("{toml}\n  {line}\n  {routes:?}")));
@@ -91,7 +115,8 @@ fn each_route_names_its_subject_and_ends_in_its_value() {
 
 #[test]
 fn a_list_is_explained_at_its_first_wrong_item() {
-    let plane = "method = 'kmeans'; points = '(1,1) (2,1) (5,4) (6,5) (7,7)'; centers = ['P1', 'P3']";
+    let plane =
+        "method = 'kmeans'; points = '(1,1) (2,1) (5,4) (6,5) (7,7)'; centers = ['P1', 'P3']";
     for line in ["centers(after=1) = [(1.5, 1), (6.5, 5)]", "centers(after=1)[2] = (6.5, 5)"] {
         let routes = marked(plane, &[line]).lines.remove(0).unwrap().routes();
         assert_eq!(routes[0].lines[0], "μ₂ x = (5 + 6 + 7)/3 = 18/3 = 6");
@@ -119,8 +144,11 @@ const SEVEN: &str = "points = 'A(1,2) B(2,5) C(4,3) D(7,8) E(9,6) F(8,11) G(3,9)
 #[test]
 fn distances_fix_the_numbering_of_the_clusters_that_they_decide() {
     let line = "method = 'kmeans'; points = [1, 2, 6, 7, 15]; centers = [2.5, 10]";
-    let distances =
-        ["distance_to(6, 1, after=0) = 3.5", "distance_to(7, 2, after=0) = 3", "distance_to(7, 1, after=0) = 4.5"];
+    let distances = [
+        "distance_to(6, 1, after=0) = 3.5",
+        "distance_to(7, 2, after=0) = 3",
+        "distance_to(7, 1, after=0) = 4.5",
+    ];
     let farther = ["cluster_of(6, after=1) = 2", "cluster_of(7, after=1) = 1"];
     assert_eq!(marked(line, &[&distances[..], &farther].concat()).first_slip().unwrap().0, 3);
     let fuzzy = "method = 'fuzzy'; points = [1, 3, 6, 10]; centers = [2, 8]";
@@ -138,8 +166,11 @@ fn the_right_items_in_another_order_are_blamed_on_nothing_else() {
 
 #[test]
 fn a_splinter_group_is_explained_by_the_gains_of_its_points() {
-    let routes =
-        marked(&format!("method = 'diana'; {SEVEN}"), &["splinter(1) = [F]"]).lines.remove(0).unwrap().routes();
+    let routes = marked(&format!("method = 'diana'; {SEVEN}"), &["splinter(1) = [F]"])
+        .lines
+        .remove(0)
+        .unwrap()
+        .routes();
     assert!(routes[0].lines.iter().any(|line| line.starts_with("gain for D")));
     assert!(routes[1].lines.contains(&"D is left where it is, though its gain is above 0.".into()));
 }

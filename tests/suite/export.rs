@@ -26,11 +26,18 @@ fn the_moodle_bank_follows_every_rule() {
     let document = Document::parse(&xml).unwrap();
     let mut entries = children(document.root_element(), "question");
     entries.retain(|entry| entry.attribute("type") != Some("category"));
-    for (entry, item) in entries.into_iter().zip_eq(course().unwrap().iter().flat_map(|set| Item::all(set))) {
-        let (posed, answers) = (Posed::new(&item.problem, item.index).unwrap(), children(entry, "answer"));
-        let fractions = answers.iter().map(|answer| answer.attribute("fraction").unwrap()).collect_vec();
+    for (entry, item) in
+        entries.into_iter().zip_eq(course().unwrap().iter().flat_map(|set| Item::all(set)))
+    {
+        let (posed, answers) =
+            (Posed::new(&item.problem, item.index).unwrap(), children(entry, "answer"));
+        let fractions =
+            answers.iter().map(|answer| answer.attribute("fraction").unwrap()).collect_vec();
         let right = answers[fractions.iter().position(|fraction| *fraction == "100").unwrap()];
-        assert!(!at(entry, "name/text").is_empty() && at(entry, "generalfeedback/text").contains("Answer: "));
+        assert!(
+            !at(entry, "name/text").is_empty()
+                && at(entry, "generalfeedback/text").contains("Answer: ")
+        );
         assert_eq!(at(entry, "defaultgrade"), item.question().marks.to_string());
         let others = fractions.iter().filter(|fraction| **fraction != "100").dedup().join(" ");
         if let Some([low, high]) = posed.range() {
@@ -64,15 +71,23 @@ fn the_moodle_bank_follows_every_rule() {
             }
         }
     }
-    let holders = document.descendants().filter(|node| node.attribute("format") == Some("html")).collect_vec();
+    let holders = document
+        .descendants()
+        .filter(|node| node.attribute("format") == Some("html"))
+        .collect_vec();
     assert!(holders.iter().any(|holder| !children(*holder, "file").is_empty()));
     for holder in holders {
         let files = children(holder, "file");
         assert_eq!(at(holder, "text").matches("@@PLUGINFILE@@").count(), files.len());
         for file in files {
-            assert!(at(holder, "text").contains(&format!("@@PLUGINFILE@@/{}", file.attribute("name").unwrap())));
-            let svg =
-                String::from_utf8(base64::prelude::BASE64_STANDARD.decode(file.text().unwrap()).unwrap()).unwrap();
+            assert!(
+                at(holder, "text")
+                    .contains(&format!("@@PLUGINFILE@@/{}", file.attribute("name").unwrap()))
+            );
+            let svg = String::from_utf8(
+                base64::prelude::BASE64_STANDARD.decode(file.text().unwrap()).unwrap(),
+            )
+            .unwrap();
             assert!(Document::parse(&svg).unwrap().root_element().has_tag_name("svg"));
         }
     }
@@ -86,7 +101,11 @@ fn text_from_a_file_stays_text() {
     let mut rendered = String::new();
     pulldown_cmark::html::push_html(
         &mut rendered,
-        pulldown_cmark::Parser::new(&markdown(&blocks, "solutions", cluster_tutor::terminal::text::figure)),
+        pulldown_cmark::Parser::new(&markdown(
+            &blocks,
+            "solutions",
+            cluster_tutor::terminal::text::figure,
+        )),
     );
     let xml = moodle(&sets, false).unwrap();
     let document = Document::parse(&xml).unwrap();
@@ -96,7 +115,10 @@ fn text_from_a_file_stays_text() {
         .map(|node| at(node, "text"))
         .join("");
     for page in [html(&blocks, "solutions"), rendered, in_moodle] {
-        assert!(page.contains("&lt;script&gt;c") && page.contains("&amp;amp;") && page.contains("*d*"), "{page}");
+        assert!(
+            page.contains("&lt;script&gt;c") && page.contains("&amp;amp;") && page.contains("*d*"),
+            "{page}"
+        );
         for live in ["<script", "<img src=x", "<i>", "href", "src=\"http", "\u{1b}"] {
             assert!(!page.contains(live), "{live} in {page}");
         }
@@ -116,6 +138,11 @@ fn variants_of_a_generated_set_have_their_own_numbers() {
     let set = generate_set(&all_recipes().take(3).collect_vec(), None, 3, 5).unwrap();
     let sets = [variant(&set, 2).unwrap(), variant(&set, 3).unwrap(), set];
     let problems = sets.iter().flat_map(|set| &set.problems);
-    assert!(problems.clone().map(|problem| problem.spec.data.text(&problem.spec.data.written())).all_unique());
+    assert!(
+        problems
+            .clone()
+            .map(|problem| problem.spec.data.text(&problem.spec.data.written()))
+            .all_unique()
+    );
     assert_eq!(problems.map(|problem| &problem.title).unique().count(), 3);
 }

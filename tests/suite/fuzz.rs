@@ -4,7 +4,9 @@ use crate::support::*;
 use cluster_tutor::data::DATA_KEYS;
 use cluster_tutor::method::METHODS;
 use cluster_tutor::number::Dice;
-use cluster_tutor::problem::{ProblemSet, course, load_text, read_data, read_setting, write_problem};
+use cluster_tutor::problem::{
+    ProblemSet, course, load_text, read_data, read_setting, write_problem,
+};
 use cluster_tutor::query::{Query, Solver};
 use cluster_tutor::terminal::files::read_table;
 use cluster_tutor::trace::Hand;
@@ -23,11 +25,19 @@ fn mutated(text: &str, dice: &mut Dice) -> String {
     let mut letters = text.chars().collect_vec();
     for _ in 0..=dice.below(3) {
         // Most of the structure is at the digits and brackets.
-        let spots =
-            letters.iter().positions(|letter| !letter.is_alphabetic() && *letter != ' ').chain([0]).collect_vec();
-        let start = if dice.below(4) == 0 { dice.below(letters.len() + 1) } else { dice.one_of(&spots) };
+        let spots = letters
+            .iter()
+            .positions(|letter| !letter.is_alphabetic() && *letter != ' ')
+            .chain([0])
+            .collect_vec();
+        let start =
+            if dice.below(4) == 0 { dice.below(letters.len() + 1) } else { dice.one_of(&spots) };
         let end = (start + dice.one_of(&[0, 0, 1, 1, 1, 2, 9])).min(letters.len());
-        let new = if dice.below(2) == 0 { dice.one_of(&PIECES).into() } else { dice.below(10).to_string() };
+        let new = if dice.below(2) == 0 {
+            dice.one_of(&PIECES).into()
+        } else {
+            dice.below(10).to_string()
+        };
         letters.splice(start..end, new.chars().take(dice.below(4) * 20));
     }
     letters.into_iter().collect()
@@ -42,7 +52,8 @@ fn fuzz(cases: usize, case: impl Fn(&mut Dice) -> (String, Box<dyn FnOnce(&str) 
         let text = mutated(&text, dice);
         match std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| run(&text))) {
             Ok(was_read) => read += usize::from(was_read),
-            Err(_) => failures.push(format!("seed {seed}: {:?}", cluster_tutor::words::clipped(&text, 700))),
+            Err(_) => failures
+                .push(format!("seed {seed}: {:?}", cluster_tutor::words::clipped(&text, 700))),
         }
     }
     assert!(failures.is_empty(), "{}", failures.iter().take(9).join("\n"));
@@ -57,18 +68,29 @@ fn any_problem(dice: &mut Dice) -> Arc<cluster_tutor::problem::Problem> {
 fn queries() {
     fuzz(4_000, |dice| {
         let problem = any_problem(dice);
-        let own = problem.questions.iter().flat_map(|question| question.queries()).map(|query| query.text.to_string());
-        let queries =
-            own.chain(dice.one_of(METHODS).all_functions().map(|function| function.example.into())).collect_vec();
+        let own = problem
+            .questions
+            .iter()
+            .flat_map(|question| question.queries())
+            .map(|query| query.text.to_string());
+        let queries = own
+            .chain(dice.one_of(METHODS).all_functions().map(|function| function.example.into()))
+            .collect_vec();
         let typed = mutated(dice.one_of(&["3", "(1, 2)", "{P1, P2} {P3}", "[1, 2]", "P1"]), dice);
         let run = move |text: &str| {
             let Ok(query) = Query::parse(text) else { return false };
-            let Ok(outcome) = Solver::of(&problem.spec).unwrap().evaluate(&query) else { return false };
+            let Ok(outcome) = Solver::of(&problem.spec).unwrap().evaluate(&query) else {
+                return false;
+            };
             if let Ok((story, step)) = outcome.working() {
                 story.scene(step);
             }
-            let marking =
-                mark(&problem.spec, &Hand::default(), &[Line::new(&query, &typed), Line::new(&query, "1")]).unwrap();
+            let marking = mark(
+                &problem.spec,
+                &Hand::default(),
+                &[Line::new(&query, &typed), Line::new(&query, "1")],
+            )
+            .unwrap();
             marking.lines.iter().flatten().for_each(|line| drop(line.routes()));
             true
         };
@@ -121,7 +143,9 @@ fn typed_data() {
                 let _ = read_setting(&problem.spec, setting, text);
             }
             read_data(key, text, None)
-                .inspect_err(|fault| assert!(fault.span.clone().is_none_or(|span| text.get(span).is_some())))
+                .inspect_err(|fault| {
+                    assert!(fault.span.clone().is_none_or(|span| text.get(span).is_some()))
+                })
                 .is_ok()
         };
         (dice.one_of(&TYPED).into(), Box::new(run))
@@ -138,7 +162,12 @@ fn tables() {
             read_table(file.path(), &[], wants_records).is_ok()
         };
         (
-            dice.one_of(&[TYPED[2], TYPED[6], "Title\n\nid,x,class\n1,0.5,a\n2,\"1,200\",a\n3,7,b\n"]).into(),
+            dice.one_of(&[
+                TYPED[2],
+                TYPED[6],
+                "Title\n\nid,x,class\n1,0.5,a\n2,\"1,200\",a\n3,7,b\n",
+            ])
+            .into(),
             Box::new(run),
         )
     });

@@ -25,11 +25,13 @@ const GEOMETRIC_LINKAGES: [&str; 3] = ["centroid", "median", "ward"];
 fn in_floats(toml: &str) -> Solver {
     let mut spec = problem(toml).spec.clone();
     let floats = |values: &Numbers| Numbers::inexact(values.floats().to_vec());
-    let matrix = |own: &Triangle| Arc::new(Triangle { size: own.size, values: floats(&own.values) });
+    let matrix =
+        |own: &Triangle| Arc::new(Triangle { size: own.size, values: floats(&own.values) });
     let content = match &spec.data.content {
-        Content::Points(own) => {
-            Content::Points(Arc::new(Points { dimensions: own.dimensions, values: floats(&own.values) }))
-        }
+        Content::Points(own) => Content::Points(Arc::new(Points {
+            dimensions: own.dimensions,
+            values: floats(&own.values),
+        })),
         Content::Distances(own) => Content::Distances(matrix(own)),
         Content::Similarities(own) => Content::Similarities(matrix(own)),
         _ => panic!("only numbers can be held as floats"),
@@ -49,7 +51,12 @@ fn assert_same(toml: &str, queries: &[String]) {
         } else {
             close(&self::floats(&wanted), &self::floats(&found))
         };
-        assert!(is_same, "{query} is {}, not {}\n{toml}", exact.data().brief(&found), exact.data().brief(&wanted));
+        assert!(
+            is_same,
+            "{query} is {}, not {}\n{toml}",
+            exact.data().brief(&found),
+            exact.data().brief(&wanted)
+        );
     }
 }
 
@@ -58,10 +65,16 @@ fn tenths(dice: &mut Dice, count: usize) -> String {
     let (dimensions, origin) = (dice.between(1, 3), dice.one_of(&[0, 0, 1000, 100_000]));
     let reach = [0, 39, 8, 4][dimensions as usize];
     let mut row = |shift: i64| {
-        let tenths = (0..dimensions).map(|_| 10 * (origin + shift) + 1 + dice.between(0, reach)).collect_vec();
-        format!("[{}]", tenths.iter().map(|tenths| format!("{}.{}", tenths / 10, tenths % 10)).join(", "))
+        let tenths = (0..dimensions)
+            .map(|_| 10 * (origin + shift) + 1 + dice.between(0, reach))
+            .collect_vec();
+        format!(
+            "[{}]",
+            tenths.iter().map(|tenths| format!("{}.{}", tenths / 10, tenths % 10)).join(", ")
+        )
     };
-    let rows = (0..count).map(|point| row(if point == 7 && count.is_multiple_of(2) { 5_000 } else { 0 }));
+    let rows =
+        (0..count).map(|point| row(if point == 7 && count.is_multiple_of(2) { 5_000 } else { 0 }));
     format!("points = [{}]", rows.collect_vec().join(", "))
 }
 
@@ -75,7 +88,9 @@ fn tree_queries(count: usize, function: &str) -> Vec<String> {
 fn suits(settings: &str, points: &str) -> bool {
     let has_remote_point = ["[500", "[600", "[10500"].iter().any(|start| points.contains(start));
     match settings {
-        _ if settings.contains("cosine") => points.starts_with("points = [[0.") && !has_remote_point,
+        _ if settings.contains("cosine") => {
+            points.starts_with("points = [[0.") && !has_remote_point
+        }
         _ if settings.contains("gower") || settings.contains("minmax") => !has_remote_point,
         _ => true,
     }
@@ -145,7 +160,8 @@ proptest! {
 #[test]
 fn a_cut_at_a_typed_height_holds_above_the_exact_limit() {
     for count in [200, 201] {
-        let points = (1..=count).map(|tenths| format!("{}.{}", 1000 + tenths / 10, tenths % 10)).join(", ");
+        let points =
+            (1..=count).map(|tenths| format!("{}.{}", 1000 + tenths / 10, tenths % 10)).join(", ");
         let line = solver(&format!("method = 'agglomerative'; points = [{points}]"));
         assert_eq!(floats(&value(&line, "count(clusters(height=0.1))")), [1.0]);
     }
@@ -155,15 +171,21 @@ fn a_cut_at_a_typed_height_holds_above_the_exact_limit() {
 fn a_soft_method_ends_alike_in_any_units() {
     for method in ["gmm", "fuzzy"] {
         let in_units = |exponent: i32| {
-            let points = [1, 2, 4, 10, 11, 12].map(|whole| format!("{whole}e{exponent}")).join(", ");
+            let points =
+                [1, 2, 4, 10, 11, 12].map(|whole| format!("{whole}e{exponent}")).join(", ");
             let run = solver(&format!("method = '{method}'; k = 2; points = [{points}]"));
             floats(&value(
                 &run,
-                &format!("[min(centers()) / 10^({exponent}), max(centers()) / 10^({exponent}), iterations()]"),
+                &format!(
+                    "[min(centers()) / 10^({exponent}), max(centers()) / 10^({exponent}), iterations()]"
+                ),
             ))
         };
         let plain = in_units(0);
-        assert!((plain[0] - 7.0 / 3.0).abs() < 0.1 && (plain[1] - 11.0).abs() < 0.1, "{method}: {plain:?}");
+        assert!(
+            (plain[0] - 7.0 / 3.0).abs() < 0.1 && (plain[1] - 11.0).abs() < 0.1,
+            "{method}: {plain:?}"
+        );
         for exponent in [-7, -2, 6] {
             assert!(close(&in_units(exponent), &plain), "{method} in units of 1e{exponent}");
         }

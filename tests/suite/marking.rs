@@ -20,20 +20,32 @@ fn verdicts(toml: &str, lines: &[&str]) -> String {
 #[test]
 fn each_verdict() {
     let cases: [(&str, &[&str], &str); 12] = [
-        (THIRDS, &["center(2, after=1) = 9.3", "distance_to(15, 2, after=1) = 5.70"], "right rounding"),
+        (
+            THIRDS,
+            &["center(2, after=1) = 9.3", "distance_to(15, 2, after=1) = 5.70"],
+            "right rounding",
+        ),
         (THIRDS, &["center(2, after=1) = 9"], "wrong"),
         (THIRDS, &["center(2, after=1) = 28/3 = 9.33"], "right"),
         (TIED, &["centers() = [3, 11]", "clusters(after=2) = {1,2,6} {7,15}"], "right tie"),
         (TIED, &["clusters(after=2) = {1,2,6,7} {15}", "centers() = [3, 11]"], "right wrong"),
         (
             TIED,
-            &["center(2, after=1) = 12", "distance_to(15, 2, after=1) = 3", "distance_to(7, 2, after=1) = 6"],
+            &[
+                "center(2, after=1) = 12",
+                "distance_to(15, 2, after=1) = 3",
+                "distance_to(7, 2, after=1) = 6",
+            ],
             "wrong carried wrong",
         ),
         (TIED, &["center(1, after=1) = 11"], "wrong"),
         (
             TIED,
-            &["cluster_of(1, after=1) = 2", "cluster_of(15, after=1) = 1", "center(1, after=1) = 11"],
+            &[
+                "cluster_of(1, after=1) = 2",
+                "cluster_of(15, after=1) = 1",
+                "center(1, after=1) = 11",
+            ],
             "right right right",
         ),
         (
@@ -77,13 +89,33 @@ fn verdicts_on_partial_working() {
         (even, &["center(1, after=1) = 10", "center(2, after=1) = 30"], "right wrong"),
         (even, &["center(1, after=1) = 30", "center(2, after=1) = 0"], "tie right"),
         (plain, &["center(1, after=1) = 13", "center(2, after=1) = 2.5"], "right wrong"),
-        (plain, &["clusters(after=1) = {{8,11,20},{1,3}}", "center(1, after=1) = 13"], "right right"),
-        (plain, &["clusters(after=1) = [{1,3},{8,11,20}]", "center(1, after=1) = 13"], "right wrong"),
-        (medoids, &["swap_cost(4, 1) = 8", "medoids(after=1) = {1, 11}", "cost(after=1) = 8"], "wrong carried carried"),
+        (
+            plain,
+            &["clusters(after=1) = {{8,11,20},{1,3}}", "center(1, after=1) = 13"],
+            "right right",
+        ),
+        (
+            plain,
+            &["clusters(after=1) = [{1,3},{8,11,20}]", "center(1, after=1) = 13"],
+            "right wrong",
+        ),
+        (
+            medoids,
+            &["swap_cost(4, 1) = 8", "medoids(after=1) = {1, 11}", "cost(after=1) = 8"],
+            "wrong carried carried",
+        ),
         (medoids, &["swap_cost(4, 1) = 7", "medoids() = {1, 11}"], "wrong carried"),
         (knn, &["distance(P2, (0, 0)) = 10", "neighbors() = [P1, P3, P4]"], "wrong carried"),
-        (gmm, &["distance_to(2, 1, after=0) = 3", "membership(2, 1, after=1) = 0.076"], "wrong carried"),
-        (gmm, &["membership(2, 1, after=1) = 0.25", "weights(after=1) = [0.42, 0.58]"], "wrong carried"),
+        (
+            gmm,
+            &["distance_to(2, 1, after=0) = 3", "membership(2, 1, after=1) = 0.076"],
+            "wrong carried",
+        ),
+        (
+            gmm,
+            &["membership(2, 1, after=1) = 0.25", "weights(after=1) = [0.42, 0.58]"],
+            "wrong carried",
+        ),
         (
             "method = 'fuzzy'; points = [1, 2, 6]; centers = [0, 5]",
             &["distance_to(1, 1, after=0) = 3", "membership(1, 1, after=1) = 0.64"],
@@ -94,7 +126,11 @@ fn verdicts_on_partial_working() {
             &["silhouette(k=3) = 0.822", "sse(k=3) = 3"],
             "right right",
         ),
-        ("strings = ['10110', '01010']; metric = 'hamming'", &["distance(10110, 01010) = 3"], "right"),
+        (
+            "strings = ['10110', '01010']; metric = 'hamming'",
+            &["distance(10110, 01010) = 3"],
+            "right",
+        ),
     ];
     let failed = cases
         .iter()
@@ -111,7 +147,12 @@ fn a_right_value_may_be_written_in_many_ways() {
         (
             THIRDS,
             "clusters(after=1)",
-            &["C1={1,2}, C2={6,7,15}", "Cluster 1: 1, 2; Cluster 2: 6, 7, 15", "(1,2) (6,7,15)", "1 2 | 6 7 15"],
+            &[
+                "C1={1,2}, C2={6,7,15}",
+                "Cluster 1: 1, 2; Cluster 2: 6, 7, 15",
+                "(1,2) (6,7,15)",
+                "1 2 | 6 7 15",
+            ],
         ),
         (THIRDS, "centers(after=1)", &["μ1=1.5, μ2=9.33", "m1 = 3/2 and m2 = 28/3", "(1.5, 9.33)"]),
         (THIRDS, "center(2, after=1)", &["9 1/3", "9⅓", "9.33...", "≈9.33"]),
@@ -130,8 +171,9 @@ fn a_right_value_may_be_written_in_many_ways() {
             &["A"],
         ),
     ];
-    let all =
-        cases.iter().flat_map(|(toml, query, ways)| ways.iter().map(move |way| (toml, format!("{query} = {way}"))));
+    let all = cases.iter().flat_map(|(toml, query, ways)| {
+        ways.iter().map(move |way| (toml, format!("{query} = {way}")))
+    });
     let refused = all.filter(|(toml, line)| {
         !marked(toml, &[line]).lines[0].as_ref().is_ok_and(|line| line.verdict == Verdict::Right)
     });
@@ -149,20 +191,31 @@ fn a_tie_branch_too_far_out_to_walk_to_is_still_found() {
     ] {
         assert_eq!(verdicts(&even, &[line]), "tie");
     }
-    let wrong = marked(&even, &["clusters(k=2) = {2} {1,3,4,5,6,7,8,9,10,11,12,13,14,15,16}"]).lines.remove(0).unwrap();
+    let wrong = marked(&even, &["clusters(k=2) = {2} {1,3,4,5,6,7,8,9,10,11,12,13,14,15,16}"])
+        .lines
+        .remove(0)
+        .unwrap();
     assert!(wrong.verdict == Verdict::Wrong && !wrong.all_ties);
 }
 
 #[test]
 fn early_rounding_is_held_against_the_exams_range() {
-    let remarks = marked(THIRDS, &["center(2, after=1) = 9.3", "distance_to(15, 2, after=1) = 5.70"]).remarks;
-    assert_eq!(remarks, ["An exam that asks for two decimals accepts 5.66 to 5.67, so your 5.7 would lose the marks."]);
+    let remarks =
+        marked(THIRDS, &["center(2, after=1) = 9.3", "distance_to(15, 2, after=1) = 5.70"]).remarks;
+    assert_eq!(
+        remarks,
+        [
+            "An exam that asks for two decimals accepts 5.66 to 5.67, so your 5.7 would lose the marks."
+        ]
+    );
 }
 
 #[test]
 fn a_nat_is_marked_by_its_range_and_explained_by_its_verdict() {
     let posed = Posed::new(
-        &problem(&format!("{THIRDS}; [[question]]; type = 'nat'; text = '?'; answer = 'center(2, after=1)'")),
+        &problem(&format!(
+            "{THIRDS}; [[question]]; type = 'nat'; text = '?'; answer = 'center(2, after=1)'"
+        )),
         0,
     )
     .unwrap();
@@ -171,7 +224,10 @@ fn a_nat_is_marked_by_its_range_and_explained_by_its_verdict() {
         ["9.33", "9.34", "28/3", "9.333", "9.32", "9.35"].map(|typed| grade(typed).is_right),
         [true, true, true, true, false, false]
     );
-    assert_eq!(grade("9.3").remarks, ["That is the right value, but the question asks for 2 decimal places."]);
+    assert_eq!(
+        grade("9.3").remarks,
+        ["That is the right value, but the question asks for 2 decimal places."]
+    );
     assert_eq!(grade("14").mistake.unwrap().id, "divide-by-k");
     assert!(posed.read("9,33").is_err() && posed.read("center(2, after=1)").is_err());
 }
@@ -180,14 +236,20 @@ fn a_nat_is_marked_by_its_range_and_explained_by_its_verdict() {
 fn an_answer_that_several_mistakes_give_records_none_and_says_how_to_tell() {
     let question = "[[question]]; type = 'nat'; text = '?'; answer = 'center(1)'";
     let posed = Posed::new(
-        &problem(&format!("method = 'kmeans'; points = [0, 7, 14, 21, 25]; centers = [0, 7]; {question}")),
+        &problem(&format!(
+            "method = 'kmeans'; points = [0, 7, 14, 21, 25]; centers = [0, 7]; {question}"
+        )),
         0,
     )
     .unwrap();
     let grade = posed.grade(&posed.read("0").unwrap());
     assert!(grade.mistake.is_none());
     assert!(grade.remarks[0].starts_with("There is more than one way"), "{:?}", grade.remarks);
-    assert!(grade.remarks[1].starts_with("To tell which, look in your working at Iteration"), "{:?}", grade.remarks);
+    assert!(
+        grade.remarks[1].starts_with("To tell which, look in your working at Iteration"),
+        "{:?}",
+        grade.remarks
+    );
 }
 
 #[test]
@@ -203,7 +265,9 @@ fn a_question_that_names_one_swap_is_marked_on_that_swap() {
 fn a_question_accepts_another_tie_unless_it_states_its_rule() {
     for (rule, is_accepted) in [("", true), ("ties = 'first'", false)] {
         let posed = Posed::new(
-            &problem(&format!("{TIED}; {rule}; [[question]]; type = 'nat'; text = '?'; answer = 'center(2)'")),
+            &problem(&format!(
+                "{TIED}; {rule}; [[question]]; type = 'nat'; text = '?'; answer = 'center(2)'"
+            )),
             0,
         )
         .unwrap();
@@ -217,15 +281,23 @@ fn narrowing_leads_from_a_final_answer_to_the_slip() {
     let spec = &problem(EIGHT).spec;
     let truth = Solver::of(spec).unwrap();
     let moves = ["A1", "A3", "B2", "C1"].into_iter().cartesian_product(1..=3);
-    let moves = moves.map(|(point, cluster)| (format!("cluster_of({point}, after=2)"), Value::from(cluster)));
+    let moves = moves
+        .map(|(point, cluster)| (format!("cluster_of({point}, after=2)"), Value::from(cluster)));
     let (mut found, mut asked) = (0, 0);
     for (slip, typed) in moves.chain([("center(2, after=2)".into(), value(&truth, "(9, 1)"))]) {
-        let student = Solver::new(spec, Hand::default().entering(truth.ask(&slip).unwrap().entries(&typed))).unwrap();
+        let student =
+            Solver::new(spec, Hand::default().entering(truth.ask(&slip).unwrap().entries(&typed)))
+                .unwrap();
         let differs = |query: &&str| text(&student, query) != text(&truth, query);
-        let Some(last) = ["centers(after=3)", "sse(after=2)"].into_iter().find(differs) else { continue };
+        let Some(last) = ["centers(after=3)", "sse(after=2)"].into_iter().find(differs) else {
+            continue;
+        };
         found += 1;
-        let mut sheet =
-            Worksheet::new(problem(&format!("{EIGHT}; working = ['{last} = {}']", text(&student, last)))).unwrap();
+        let mut sheet = Worksheet::new(problem(&format!(
+            "{EIGHT}; working = ['{last} = {}']",
+            text(&student, last)
+        )))
+        .unwrap();
 
         while let Some(blank) = sheet.narrow(&[]).unwrap() {
             sheet.set(blank.page, &blank.query, &text(&student, &blank.query)).unwrap();
@@ -238,7 +310,9 @@ fn narrowing_leads_from_a_final_answer_to_the_slip() {
 
 #[test]
 fn a_worksheet_holds_back_rows_that_would_name_the_merge() {
-    let mut sheet = Worksheet::new(problem("method = 'agglomerative'; distances = [[2], [6, 5], [10, 9, 4]]")).unwrap();
+    let mut sheet =
+        Worksheet::new(problem("method = 'agglomerative'; distances = [[2], [6, 5], [10, 9, 4]]"))
+            .unwrap();
     assert!(sheet.blanks().iter().all(|blank| !blank.query.starts_with("linkage")));
     sheet.set(0, "merge(1)", "P3 P4").unwrap();
     assert!(sheet.blanks().iter().any(|blank| blank.query.starts_with("linkage({P3, P4}")));
@@ -247,8 +321,9 @@ fn a_worksheet_holds_back_rows_that_would_name_the_merge() {
 /// A small problem full of ties.
 pub fn random_problem(method: &str, dice: &mut Dice) -> String {
     let (count, dimensions) = (dice.between(4, 6), dice.between(1, 2));
-    let mut rows =
-        |count: i64| (0..count).map(|_| (0..dimensions).map(|_| dice.between(0, 7)).collect_vec()).collect_vec();
+    let mut rows = |count: i64| {
+        (0..count).map(|_| (0..dimensions).map(|_| dice.between(0, 7)).collect_vec()).collect_vec()
+    };
     let (points, centers) = (rows(count), rows(2));
     let metric = format!("metric = '{}'", dice.one_of(&["euclidean", "manhattan"]));
     let settings = match method {
@@ -258,7 +333,9 @@ pub fn random_problem(method: &str, dice: &mut Dice) -> String {
         ),
         "agglomerative" => format!(
             "linkage = '{}'",
-            dice.one_of(&["single", "complete", "average", "weighted", "centroid", "median", "ward"])
+            dice.one_of(&[
+                "single", "complete", "average", "weighted", "centroid", "median", "ward"
+            ])
         ),
         "kmedoids" => format!(
             "{metric}; {}; variant = '{}'",
@@ -279,7 +356,9 @@ pub fn random_problem(method: &str, dice: &mut Dice) -> String {
             "{metric}; clusters = [['P1', 'P2'], {:?}]",
             (3..=count).map(|point| format!("P{point}")).collect_vec()
         ),
-        "dendrogram" => return format!("merges = [['A', 'B', {count}], ['C', 'D', 5], ['A', 'C', 9]]"),
+        "dendrogram" => {
+            return format!("merges = [['A', 'B', {count}], ['C', 'D', 5], ['A', 'C', 9]]");
+        }
         "diana" => metric,
         _ => "k = 3".into(),
     };
@@ -289,8 +368,11 @@ pub fn random_problem(method: &str, dice: &mut Dice) -> String {
 /// The same problem with each tie settled at random.
 fn on_a_random_branch(mut solver: Solver, dice: &mut Dice) -> Solver {
     for position in 0.. {
-        let Some(tie) = solver.trace.story().ok().and(solver.trace.ties().get(position)) else { break };
-        solver = solver.branch([(tie.address, dice.one_of(&tie.options.iter().collect_vec()).clone())]);
+        let Some(tie) = solver.trace.story().ok().and(solver.trace.ties().get(position)) else {
+            break;
+        };
+        solver =
+            solver.branch([(tie.address, dice.one_of(&tie.options.iter().collect_vec()).clone())]);
     }
     solver
 }
@@ -298,10 +380,20 @@ fn on_a_random_branch(mut solver: Solver, dice: &mut Dice) -> Solver {
 /// Every cell of the worksheet, as a student with this run would fill it in.
 fn page_of(student: &Solver, write: impl Fn(&Number) -> Number) -> Vec<String> {
     let timeline = student.trace.story().unwrap().timeline;
-    let last =
-        (0..timeline.steps()).map(|step| timeline.place(step).round).filter(|round| *round != END).max().unwrap_or(0);
-    let rounds = if let Pages::Fixed(rounds) = student.trace.pages().unwrap() { rounds } else { last.min(4) };
-    let grids = (0..=rounds).chain([END]).flat_map(|round| student.trace.sheet(round).unwrap().1).collect_vec();
+    let last = (0..timeline.steps())
+        .map(|step| timeline.place(step).round)
+        .filter(|round| *round != END)
+        .max()
+        .unwrap_or(0);
+    let rounds = if let Pages::Fixed(rounds) = student.trace.pages().unwrap() {
+        rounds
+    } else {
+        last.min(4)
+    };
+    let grids = (0..=rounds)
+        .chain([END])
+        .flat_map(|round| student.trace.sheet(round).unwrap().1)
+        .collect_vec();
     let written = |value: Value| {
         let text = |number: &Number| {
             if write(number) == *number && number.is_exact() {
@@ -314,14 +406,23 @@ fn page_of(student: &Solver, write: impl Fn(&Number) -> Number) -> Vec<String> {
             match value {
                 Value::Number(number) => text(number),
                 Value::List(_) | Value::Coordinates(_) if !value.all_numbers().is_empty() => {
-                    format!("[{}]", value.items().unwrap().iter().map(|item| spelled(item, student, text)).join(", "))
+                    format!(
+                        "[{}]",
+                        value
+                            .items()
+                            .unwrap()
+                            .iter()
+                            .map(|item| spelled(item, student, text))
+                            .join(", ")
+                    )
                 }
                 _ => student.data().text(value),
             }
         }
         spelled(&value, student, &text)
     };
-    let line = |query: &String| Some(format!("{query} = {}", written(student.ask(query).ok()?.value)));
+    let line =
+        |query: &String| Some(format!("{query} = {}", written(student.ask(query).ok()?.value)));
     grids.iter().flat_map(Grid::queries).unique().filter_map(line).collect()
 }
 

@@ -8,10 +8,13 @@ use proptest::prelude::*;
 type Point = Vec<f64>;
 type Distance = fn(&[f64], &[f64]) -> f64;
 
-const LINKAGES: [&str; 7] = ["single", "complete", "average", "weighted", "centroid", "median", "ward"];
+const LINKAGES: [&str; 7] =
+    ["single", "complete", "average", "weighted", "centroid", "median", "ward"];
 
 fn grid(count: std::ops::Range<usize>) -> impl Strategy<Value = Vec<Point>> {
-    (1..3_usize).prop_flat_map(move |dimensions| vec(vec((0..5).prop_map(f64::from), dimensions), count.clone()))
+    (1..3_usize).prop_flat_map(move |dimensions| {
+        vec(vec((0..5).prop_map(f64::from), dimensions), count.clone())
+    })
 }
 
 fn squared(a: &[f64], b: &[f64]) -> f64 {
@@ -23,7 +26,9 @@ fn manhattan(a: &[f64], b: &[f64]) -> f64 {
 }
 
 fn mean(points: &[&Point]) -> Point {
-    (0..points[0].len()).map(|axis| points.iter().map(|point| point[axis]).sum::<f64>() / points.len() as f64).collect()
+    (0..points[0].len())
+        .map(|axis| points.iter().map(|point| point[axis]).sum::<f64>() / points.len() as f64)
+        .collect()
 }
 
 /// The positions of the least scores, the first first.
@@ -36,7 +41,9 @@ fn least(scores: impl Iterator<Item = f64>) -> Vec<usize> {
 /// The engine's default must be the oracle's first, and the two must find the same results in all.
 fn agree(toml: &str, query: &str, oracle: &[Vec<f64>]) {
     let ours = all_values(&solver(toml), query).iter().map(floats).collect_vec();
-    let covers = |a: &[Vec<f64>], b: &[Vec<f64>]| a.iter().all(|one| b.iter().any(|other| close(one, other)));
+    let covers = |a: &[Vec<f64>], b: &[Vec<f64>]| {
+        a.iter().all(|one| b.iter().any(|other| close(one, other)))
+    };
     assert!(
         close(&ours[0], &oracle[0]) && covers(&ours, oracle) && covers(oracle, &ours),
         "{toml}\nours {ours:?}\noracle {oracle:?}"
@@ -44,7 +51,8 @@ fn agree(toml: &str, query: &str, oracle: &[Vec<f64>]) {
 }
 
 fn lloyd(points: &[Point], centers: &[Point], rounds: usize, distance: Distance) -> Vec<Vec<f64>> {
-    let options = points.iter().map(|point| least(centers.iter().map(|center| distance(point, center))));
+    let options =
+        points.iter().map(|point| least(centers.iter().map(|center| distance(point, center))));
     let after = |clusters: Vec<usize>| {
         let moved = |(cluster, old): (usize, &Point)| match points
             .iter()
@@ -70,16 +78,23 @@ fn lloyd(points: &[Point], centers: &[Point], rounds: usize, distance: Distance)
 type Cluster = Vec<(Point, f64)>;
 
 fn link(linkage: &str, a: &Cluster, b: &Cluster) -> f64 {
-    let pairs = || a.iter().cartesian_product(b).map(|((a, u), (b, v))| (squared(a, b).sqrt(), u * v));
+    let pairs =
+        || a.iter().cartesian_product(b).map(|((a, u), (b, v))| (squared(a, b).sqrt(), u * v));
     let centroid = |cluster: &Cluster| mean(&cluster.iter().map(|(point, _)| point).collect_vec());
     let midpoint = |cluster: &Cluster| {
-        (0..a[0].0.len()).map(|axis| cluster.iter().map(|(point, weight)| point[axis] * weight).sum()).collect_vec()
+        (0..a[0].0.len())
+            .map(|axis| cluster.iter().map(|(point, weight)| point[axis] * weight).sum())
+            .collect_vec()
     };
-    let sse = |cluster: &Cluster| cluster.iter().map(|(point, _)| squared(point, &centroid(cluster))).sum::<f64>();
+    let sse = |cluster: &Cluster| {
+        cluster.iter().map(|(point, _)| squared(point, &centroid(cluster))).sum::<f64>()
+    };
     match linkage {
         "single" => pairs().map(|(distance, _)| distance).fold(f64::MAX, f64::min),
         "complete" => pairs().map(|(distance, _)| distance).fold(0.0, f64::max),
-        "average" => pairs().map(|(distance, _)| distance).sum::<f64>() / (a.len() * b.len()) as f64,
+        "average" => {
+            pairs().map(|(distance, _)| distance).sum::<f64>() / (a.len() * b.len()) as f64
+        }
         "weighted" => pairs().map(|(distance, weight)| distance * weight).sum(),
         "centroid" => squared(&centroid(a), &centroid(b)).sqrt(),
         "median" => squared(&midpoint(a), &midpoint(b)).sqrt(),
@@ -99,18 +114,30 @@ fn heights(linkage: &str, clusters: &[Cluster]) -> Vec<Vec<f64>> {
         heights(linkage, &next).into_iter().map(move |rest| [vec![height], rest].concat())
     };
     let best = least(pairs.iter().map(|[a, b]| link(linkage, &clusters[*a], &clusters[*b])));
-    if pairs.is_empty() { vec![vec![]] } else { best.into_iter().flat_map(|pair| merged(pairs[pair])).collect() }
+    if pairs.is_empty() {
+        vec![vec![]]
+    } else {
+        best.into_iter().flat_map(|pair| merged(pairs[pair])).collect()
+    }
 }
 
 fn pam(points: &[Point], medoids: &[usize], distance: Distance, walks: bool) -> Vec<Vec<f64>> {
     let cost = |medoids: &[usize]| {
         points
             .iter()
-            .map(|point| medoids.iter().map(|medoid| distance(point, &points[*medoid])).fold(f64::MAX, f64::min))
+            .map(|point| {
+                medoids
+                    .iter()
+                    .map(|medoid| distance(point, &points[*medoid]))
+                    .fold(f64::MAX, f64::min)
+            })
             .sum::<f64>()
     };
-    let swaps = (0..medoids.len()).cartesian_product((0..points.len()).filter(|point| !medoids.contains(point)));
-    let swaps = swaps.map(|(slot, point)| [&medoids[..slot], &[point], &medoids[slot + 1..]].concat()).collect_vec();
+    let swaps = (0..medoids.len())
+        .cartesian_product((0..points.len()).filter(|point| !medoids.contains(point)));
+    let swaps = swaps
+        .map(|(slot, point)| [&medoids[..slot], &[point], &medoids[slot + 1..]].concat())
+        .collect_vec();
     let best = least(swaps.iter().map(|swap| cost(swap)))
         .into_iter()
         .filter(|swap| cost(&swaps[*swap]) < cost(medoids) - 1e-9);
@@ -126,11 +153,14 @@ fn diana(points: &[&Point]) -> Vec<f64> {
     if points.len() < 2 {
         return vec![];
     }
-    let total = |point: &Point, others: &[&Point]| others.iter().map(|other| manhattan(point, other)).sum::<f64>();
+    let total = |point: &Point, others: &[&Point]| {
+        others.iter().map(|other| manhattan(point, other)).sum::<f64>()
+    };
     let (mut rest, mut splinter) = (points.to_vec(), vec![]);
     while rest.len() > 1 {
         let gain = |point: &Point| {
-            total(point, &rest) / (rest.len() - 1) as f64 - total(point, &splinter) / splinter.len().max(1) as f64
+            total(point, &rest) / (rest.len() - 1) as f64
+                - total(point, &splinter) / splinter.len().max(1) as f64
         };
         let best = least(rest.iter().map(|point| -gain(point)))[0];
         if !splinter.is_empty() && gain(rest[best]) < 1e-9 {
@@ -139,12 +169,18 @@ fn diana(points: &[&Point]) -> Vec<f64> {
         splinter.push(rest.remove(best));
     }
     splinter.sort_by_key(|point| points.iter().position(|own| std::ptr::eq(*own, *point)));
-    let diameter = points.iter().cartesian_product(points).map(|(a, b)| manhattan(a, b)).fold(0.0, f64::max);
-    [vec![diameter], diana(&rest), diana(&splinter)].concat().into_iter().sorted_by(|a, b| b.total_cmp(a)).collect()
+    let diameter =
+        points.iter().cartesian_product(points).map(|(a, b)| manhattan(a, b)).fold(0.0, f64::max);
+    [vec![diameter], diana(&rest), diana(&splinter)]
+        .concat()
+        .into_iter()
+        .sorted_by(|a, b| b.total_cmp(a))
+        .collect()
 }
 
 fn kodama_heights(points: &[Point], linkage: &str) -> Vec<f64> {
-    let mut condensed = points.iter().array_combinations().map(|[a, b]| squared(a, b).sqrt()).collect_vec();
+    let mut condensed =
+        points.iter().array_combinations().map(|[a, b]| squared(a, b).sqrt()).collect_vec();
     kodama::linkage(&mut condensed, points.len(), linkage.parse().unwrap())
         .steps()
         .iter()

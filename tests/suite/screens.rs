@@ -9,7 +9,9 @@ use cluster_tutor::terminal::store::Store;
 use cluster_tutor::terminal::tui::{App, Context, KEYS, Looks, Start};
 use cluster_tutor::trace::{Figure, Mark};
 use cluster_tutor::tutor::{Plan, find_problem};
-use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use crossterm::event::{
+    Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
+};
 use insta::assert_snapshot;
 use itertools::Itertools;
 use ratatui::buffer::Buffer;
@@ -45,8 +47,11 @@ fn key(name: &str) -> Option<KeyEvent> {
         ("Backspace", Backspace),
         ("Space", Char(' ')),
     ];
-    let code =
-        named.into_iter().chain(more).chain([("F1", F(1)), ("F2", F(2)), ("F5", F(5))]).find(|(own, _)| *own == name);
+    let code = named
+        .into_iter()
+        .chain(more)
+        .chain([("F1", F(1)), ("F2", F(2)), ("F5", F(5))])
+        .find(|(own, _)| *own == name);
     let control = || {
         Some(KeyEvent::new(
             Char(name.strip_prefix("Ctrl-")?.chars().next()?.to_ascii_lowercase()),
@@ -64,7 +69,8 @@ fn only(id: &str) -> ProblemSet {
 impl Driver {
     fn with(start: Start, looks: Looks) -> Self {
         Self {
-            app: App::new(Context::new(vec![], Store::in_memory(), looks, NOW).unwrap(), start).unwrap(),
+            app: App::new(Context::new(vec![], Store::in_memory(), looks, NOW).unwrap(), start)
+                .unwrap(),
             size: (80, 24),
         }
     }
@@ -82,9 +88,10 @@ impl Driver {
     /// Key names and text to type, between spaces. Each is pressed and released, as on Windows.
     fn press(&mut self, keys: &str) -> String {
         for word in keys.split_whitespace() {
-            for key in key(word)
-                .map_or_else(|| word.chars().map(|letter| KeyCode::Char(letter).into()).collect(), |key| vec![key])
-            {
+            for key in key(word).map_or_else(
+                || word.chars().map(|letter| KeyCode::Char(letter).into()).collect(),
+                |key| vec![key],
+            ) {
                 self.app.handle(&Event::Key(key));
                 self.app.handle(&Event::Key(KeyEvent { kind: KeyEventKind::Release, ..key }));
                 self.screen();
@@ -94,7 +101,12 @@ impl Driver {
     }
 
     fn mouse(&mut self, kind: MouseEventKind, column: u16, row: u16) -> String {
-        self.app.handle(&Event::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE }));
+        self.app.handle(&Event::Mouse(MouseEvent {
+            kind,
+            column,
+            row,
+            modifiers: KeyModifiers::NONE,
+        }));
         self.screen()
     }
 
@@ -145,8 +157,9 @@ fn a_dendrogram_grows_and_is_cut() {
 
 #[test]
 fn one_key_takes_the_other_tie() {
-    let mut driver =
-        Driver::new(Start::Step((*set("method = 'kmeans'; points = [1, 2, 6, 7, 15]; centers = [2.5, 10]")).clone()));
+    let mut driver = Driver::new(Start::Step(
+        (*set("method = 'kmeans'; points = [1, 2, 6, 7, 15]; centers = [2.5, 10]")).clone(),
+    ));
     expect(driver.press("] ] → → →"), "Tie! 7 is equally near");
     expect(driver.press("t End"), "{7, 15}");
 }
@@ -198,7 +211,10 @@ fn a_slip_is_shown_beside_the_right_route() {
     let mut driver = Driver::new(Start::Worksheet(
         (*set("method = 'kmeans'; points = [0, 2, 6, 10, 17]; centers = [3, 10]")).clone(),
     ));
-    assert_snapshot!("routes", driver.press("→ → 1 ↓ 1 ↓ 1 ↓ 2 ↓ 2 Tab 2.75 Tab 13.5 Tab 43.19 Ctrl-K"));
+    assert_snapshot!(
+        "routes",
+        driver.press("→ → 1 ↓ 1 ↓ 1 ↓ 2 ↓ 2 Tab 2.75 Tab 13.5 Tab 43.19 Ctrl-K")
+    );
     expect(driver.press("PgDn PgDn ↓ 3 Enter ↑"), "The book is wrong");
 }
 
@@ -213,7 +229,10 @@ fn saving_asks_before_it_replaces_a_file() {
         driver.app.handle(&Event::Paste(path.display().to_string()));
         expect(driver.press("Enter"), "Replace it");
         driver.press(answer);
-        assert_eq!(load_file(&path).is_ok_and(|set| set.problems[0].working.len() == 1), is_replaced);
+        assert_eq!(
+            load_file(&path).is_ok_and(|set| set.problems[0].working.len() == 1),
+            is_replaced
+        );
     }
 }
 
@@ -251,10 +270,14 @@ fn an_exam_never_saves_a_fraction_as_other_digits() {
 
 #[test]
 fn a_faulty_question_is_kept_out_of_practice_and_exams() {
-    let faulty =
-        set("method = 'kmeans'; points = [1, 5]; k = 2; [[question]]; type = 'nat'; text = '?'; answer = 'center(3)'");
-    let skills =
-        cluster_tutor::tutor::skills(&[ProblemSet { path: Some("mine.toml".into()), ..(*faulty).clone() }.into()]);
+    let faulty = set(
+        "method = 'kmeans'; points = [1, 5]; k = 2; [[question]]; type = 'nat'; text = '?'; answer = 'center(3)'",
+    );
+    let skills = cluster_tutor::tutor::skills(&[ProblemSet {
+        path: Some("mine.toml".into()),
+        ..(*faulty).clone()
+    }
+    .into()]);
     assert!(skills.iter().all(|skill| skill.items.is_empty()));
     assert!(
         cluster_tutor::export::moodle(
@@ -282,21 +305,23 @@ fn the_clicker_carries_every_unit_at_sixty_by_eighteen() {
             for step in 0..story.timeline.steps() {
                 let has_arrived = |screen: &str| {
                     let top = screen.lines().next().unwrap();
-                    top.split('/').nth_back(1).is_some_and(|before| before.ends_with(&format!(" {}", step + 1)))
+                    top.split('/')
+                        .nth_back(1)
+                        .is_some_and(|before| before.ends_with(&format!(" {}", step + 1)))
                 };
-                let screen = (0..200).map(|_| driver.press("PgDn")).find(|screen| has_arrived(screen));
-                let screen = screen.unwrap_or_else(|| panic!("{} never reaches step {step}", problem.id));
+                let screen =
+                    (0..200).map(|_| driver.press("PgDn")).find(|screen| has_arrived(screen));
+                let screen =
+                    screen.unwrap_or_else(|| panic!("{} never reaches step {step}", problem.id));
                 let scene = story.scene(step);
                 // A step with nothing to work out shows its figure, as does a curve.
-                let is_figure = scene
-                    .figure
-                    .as_ref()
-                    .is_some_and(|figure| scene.asks.is_empty() || matches!(figure, Figure::Curve(_)));
-                let active = scene
-                    .tables
-                    .last()
-                    .filter(|_| !is_figure)
-                    .and_then(|table| table.focus.map(|(row, column)| &table.rows[row][column]));
+                let is_figure = scene.figure.as_ref().is_some_and(|figure| {
+                    scene.asks.is_empty() || matches!(figure, Figure::Curve(_))
+                });
+                let active =
+                    scene.tables.last().filter(|_| !is_figure).and_then(|table| {
+                        table.focus.map(|(row, column)| &table.rows[row][column])
+                    });
                 let is_seen = |cell: &cluster_tutor::trace::Cell| {
                     let opening = |narrow| {
                         cell.marked(narrow)
@@ -305,11 +330,16 @@ fn the_clicker_carries_every_unit_at_sixty_by_eighteen() {
                             .collect::<String>()
                     };
                     screen.lines().any(|line| {
-                        line.contains('►') && [false, true].iter().any(|narrow| shows(line, &opening(*narrow)))
+                        line.contains('►')
+                            && [false, true].iter().any(|narrow| shows(line, &opening(*narrow)))
                     })
                 };
                 let is_whole = shows(&screen, &scene.sentence) && active.is_none_or(is_seen);
-                assert!(is_whole || !problem.compare.is_empty(), "{}, step {step}:\n{screen}", problem.id);
+                assert!(
+                    is_whole || !problem.compare.is_empty(),
+                    "{}, step {step}:\n{screen}",
+                    problem.id
+                );
                 assert!(!screen.contains("more (f"), "{}, step {step}:\n{screen}", problem.id);
             }
         }
@@ -324,7 +354,8 @@ fn a_presentation_keeps_its_place_through_escape_and_edits() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("lesson.toml");
     let write = |points: &str| {
-        std::fs::write(&path, format!("method = 'kmeans'\ncenters = [3, 10]\npoints = {points}")).unwrap()
+        std::fs::write(&path, format!("method = 'kmeans'\ncenters = [3, 10]\npoints = {points}"))
+            .unwrap()
     };
     write("[2, 3, 10]");
     let mut driver = Driver::new(Start::Present(load_file(&path).unwrap()));
@@ -342,10 +373,18 @@ fn a_presentation_keeps_its_place_through_escape_and_edits() {
 
 #[test]
 fn ascii_and_no_color_use_nothing_else() {
-    let mut driver =
-        Driver::with(Start::Step(only("han-kamber")), Looks { palette: None, is_plain: true, is_ascii: true });
+    let mut driver = Driver::with(
+        Start::Step(only("han-kamber")),
+        Looks { palette: None, is_plain: true, is_ascii: true },
+    );
     assert!(driver.press("T → → →").is_ascii());
-    assert!(driver.buffer().content.iter().all(|cell| [cell.fg, cell.bg] == [ratatui::style::Color::Reset; 2]));
+    assert!(
+        driver
+            .buffer()
+            .content
+            .iter()
+            .all(|cell| [cell.fg, cell.bg] == [ratatui::style::Color::Reset; 2])
+    );
 }
 
 #[test]
@@ -382,8 +421,10 @@ fn random_events_at_any_size_never_panic() {
             "'elbow'; k = 3",
             "'fuzzy'; k = 2; max_iterations = 3",
         ]);
-        let large = (seed % 11 == 10)
-            .then(|| (*set(&format!("method = {method}; points = {:?}", blobs(210, 1 + seed % 3, 1)))).clone());
+        let large = (seed % 11 == 10).then(|| {
+            (*set(&format!("method = {method}; points = {:?}", blobs(210, 1 + seed % 3, 1))))
+                .clone()
+        });
         let set = large.unwrap_or_else(|| only(&dice.one_of(&problems).id));
         let mut driver = Driver::new(match seed % 8 {
             0 => Start::Home,
@@ -414,11 +455,14 @@ fn random_events_at_any_size_never_panic() {
                 6..=11 => drop(driver.press(dice.one_of(&common))),
                 _ => drop(driver.press(dice.one_of(&names))),
             }
-            assert!(!driver.screen().contains(|letter: char| letter.is_control() && letter != '\n'));
+            assert!(
+                !driver.screen().contains(|letter: char| letter.is_control() && letter != '\n')
+            );
         }
     };
-    let failed = (0..scaled(40))
-        .filter(|seed| std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| sitting(*seed))).is_err());
+    let failed = (0..scaled(40)).filter(|seed| {
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| sitting(*seed))).is_err()
+    });
     assert_eq!(failed.collect_vec(), [0; 0], "these seeds panicked");
 }
 
@@ -453,7 +497,12 @@ fn a_worksheet_is_deleted_only_when_asked() {
 #[test]
 fn two_copies_keep_each_others_cells() {
     let folder = tempfile::tempdir().unwrap();
-    let open = || Driver::sharing(&folder.path().join("progress.sqlite"), Start::Worksheet(only("han-kamber")));
+    let open = || {
+        Driver::sharing(
+            &folder.path().join("progress.sqlite"),
+            Start::Worksheet(only("han-kamber")),
+        )
+    };
     let (mut first, mut second) = (open(), open());
     first.press("0 Tab");
     second.press("Tab 3.61 Tab");
@@ -462,21 +511,27 @@ fn two_copies_keep_each_others_cells() {
 
 /// Saves an answer to the question on screen, whatever its kind, and returns it.
 fn answer(driver: &mut Driver) -> &'static str {
-    let (keys, answer) = if driver.screen().contains("NAT") { ("7 Enter", "7") } else { ("a Enter", "A") };
+    let (keys, answer) =
+        if driver.screen().contains("NAT") { ("7 Enter", "7") } else { ("a Enter", "A") };
     driver.press(keys);
     answer
 }
 
 fn saved_responses(store: &Store) -> Vec<String> {
-    store.last_exam(false).unwrap().unwrap().1.slots[..2].iter().map(|slot| slot.response.clone()).collect()
+    store.last_exam(false).unwrap().unwrap().1.slots[..2]
+        .iter()
+        .map(|slot| slot.response.clone())
+        .collect()
 }
 
 #[test]
 fn two_copies_keep_each_others_answers() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("progress.sqlite");
-    let mut first = Driver::sharing(&path, Start::Exam { questions: Some(10), beyond_syllabus: false });
-    let mut second = Driver::sharing(&path, Start::Exam { questions: None, beyond_syllabus: false });
+    let mut first =
+        Driver::sharing(&path, Start::Exam { questions: Some(10), beyond_syllabus: false });
+    let mut second =
+        Driver::sharing(&path, Start::Exam { questions: None, beyond_syllabus: false });
     let first_answer = answer(&mut first);
     second.press("Enter");
     let second_answer = answer(&mut second);
@@ -493,7 +548,8 @@ fn two_copies_keep_each_others_answers() {
 fn a_write_that_failed_is_tried_again() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("progress.sqlite");
-    let mut driver = Driver::sharing(&path, Start::Exam { questions: Some(10), beyond_syllabus: false });
+    let mut driver =
+        Driver::sharing(&path, Start::Exam { questions: Some(10), beyond_syllabus: false });
     let disk = rusqlite::Connection::open(&path).unwrap();
     let fill = "CREATE TRIGGER full BEFORE UPDATE ON exam_slots BEGIN SELECT raise(FAIL, 'the disk is full'); END";
     disk.execute_batch(fill).unwrap();
@@ -508,7 +564,9 @@ fn a_write_that_failed_is_tried_again() {
 
 #[test]
 fn a_plot_holds_still_from_step_to_step() {
-    for (id, width, height) in [("han-kamber", 80, 24), ("han-kamber", 120, 36), ("demo-local-optima", 80, 24)] {
+    for (id, width, height) in
+        [("han-kamber", 80, 24), ("han-kamber", 120, 36), ("demo-local-optima", 80, 24)]
+    {
         let mut driver = Driver::new(Start::Step(only(id)));
         driver.size = (width, height);
         let axes = |screen: String| {
@@ -532,7 +590,8 @@ fn a_small_projector_shows_every_distance_that_decides() {
 fn a_mock_that_could_not_be_written_resumes_whole_and_each_loss_is_warned_of() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("progress.sqlite");
-    let mut driver = Driver::sharing(&path, Start::Exam { questions: Some(10), beyond_syllabus: false });
+    let mut driver =
+        Driver::sharing(&path, Start::Exam { questions: Some(10), beyond_syllabus: false });
     let disk = rusqlite::Connection::open(&path).unwrap();
     let fill = "CREATE TRIGGER full BEFORE UPDATE ON exam_slots BEGIN SELECT raise(FAIL, 'the disk is full'); END";
     for (answered, resume) in [(1, "Esc 4 Enter S"), (2, "Esc Enter S")] {

@@ -12,10 +12,21 @@ type Maker<'a> = &'a dyn Fn(&Path);
 const QUESTION: &str = "method = 'kmeans'; points = [1, 2, 9]; centers = [1, 9]; [[question]]; id = 'q'; type = 'nat'; answer = 'center(1)'";
 
 fn answer(store: &Store, set: &str, wording: &str, typed: &str) {
-    let item = Item { set: set.into(), problem: problem(&format!("{QUESTION}; text = '{wording}'")), index: 0 };
+    let item = Item {
+        set: set.into(),
+        problem: problem(&format!("{QUESTION}; text = '{wording}'")),
+        index: 0,
+    };
     let posed = Posed::new(&item.problem, 0).unwrap();
     let grade = posed.grade(&posed.read(typed).unwrap());
-    let attempt = Attempt { item, mode: "quiz", response: typed.into(), grade, seconds: 9, at: 1_800_000_000 };
+    let attempt = Attempt {
+        item,
+        mode: "quiz",
+        response: typed.into(),
+        grade,
+        seconds: 9,
+        at: 1_800_000_000,
+    };
     store.apply(&[Change::Answer(attempt.into())]).unwrap();
 }
 
@@ -59,10 +70,14 @@ fn two_copies_write_at_once() {
 #[test]
 fn a_database_that_cannot_be_used_is_left_alone() {
     let folder = tempfile::tempdir().unwrap();
-    let database =
-        |sql: &'static str| move |path: &Path| rusqlite::Connection::open(path).unwrap().execute_batch(sql).unwrap();
+    let database = |sql: &'static str| {
+        move |path: &Path| rusqlite::Connection::open(path).unwrap().execute_batch(sql).unwrap()
+    };
     let makers: [(Maker, &str); 3] = [
-        (&|path| std::fs::write(path, "Notes, not a database. ".repeat(99)).unwrap(), "not a database"),
+        (
+            &|path| std::fs::write(path, "Notes, not a database. ".repeat(99)).unwrap(),
+            "not a database",
+        ),
         (&database("PRAGMA user_version = 99"), "newer version"),
         (&database("CREATE TABLE recipes (name)"), "another program"),
     ];
@@ -82,10 +97,16 @@ fn what_the_first_release_stored_opens_whole() {
     std::fs::write(&path, include_bytes!("../data/schema-1.sqlite")).unwrap();
     let store = Store::open(&path).unwrap();
     let summary = store.summary(1_799_100_000).unwrap();
-    assert_eq!((summary.totals().0, summary.history.memories.len(), summary.mistakes.len()), (24, 18, 1));
+    assert_eq!(
+        (summary.totals().0, summary.history.memories.len(), summary.mistakes.len()),
+        (24, 18, 1)
+    );
     assert_eq!(store.exam_date().unwrap().unwrap().to_string(), "2027-02-14");
     let count_missed = "SELECT count(*) FROM latest WHERE NOT is_right";
-    let missed: u32 = rusqlite::Connection::open(&path).unwrap().query_row(count_missed, [], |row| row.get(0)).unwrap();
+    let missed: u32 = rusqlite::Connection::open(&path)
+        .unwrap()
+        .query_row(count_missed, [], |row| row.get(0))
+        .unwrap();
     assert_eq!(store.missed(course().unwrap()).unwrap().len(), missed as usize);
 
     let report = store.last_exam(true).unwrap().unwrap().1.report().unwrap();
@@ -96,7 +117,10 @@ fn what_the_first_release_stored_opens_whole() {
 
     let (_, han_kamber) = find_problem(course().unwrap(), "han-kamber").unwrap();
     let saved = store.worksheet(&SheetName::of(han_kamber).unwrap()).unwrap().unwrap();
-    assert_eq!(Worksheet::new(saved.problem.into()).unwrap().marking().tally(), "2 right and 1 wrong");
+    assert_eq!(
+        Worksheet::new(saved.problem.into()).unwrap().marking().tally(),
+        "2 right and 1 wrong"
+    );
 }
 
 #[test]

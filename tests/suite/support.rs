@@ -71,6 +71,10 @@ pub fn scaled(count: usize) -> usize {
 pub fn blobs(count: usize, dimensions: usize, seed: u64) -> Vec<Vec<f64>> {
     let mut dice = Dice::new(seed);
     (0..count)
-        .map(|point| (0..dimensions).map(|axis| ((point % 4 + axis) % 3) as f64 + 2.0 * dice.fraction()).collect())
+        .map(|point| {
+            (0..dimensions)
+                .map(|axis| ((point % 4 + axis) % 3) as f64 + 2.0 * dice.fraction())
+                .collect()
+        })
         .collect()
 }

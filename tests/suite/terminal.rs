@@ -19,8 +19,11 @@ pub fn run(folder: &Path, arguments: &[&str]) -> Output {
 fn only_the_same_kind_of_output_is_replaced() {
     let folder = tempfile::tempdir().unwrap();
     let export = |format: &'static str| vec!["export", "two-groups", "--to", format, "--out"];
-    let commands = [export("html"), export("markdown"), export("moodle"), vec!["progress", "--export"]];
-    let status = |command: &[&str], rest: &[&str]| run(folder.path(), &[command, rest].concat()).status.code();
+    let commands =
+        [export("html"), export("markdown"), export("moodle"), vec!["progress", "--export"]];
+    let status = |command: &[&str], rest: &[&str]| {
+        run(folder.path(), &[command, rest].concat()).status.code()
+    };
     let mine = folder.path().join("mine");
     for (index, command) in commands.iter().enumerate() {
         std::fs::write(&mine, "# My notes").unwrap();
@@ -36,10 +39,24 @@ fn only_the_same_kind_of_output_is_replaced() {
 #[test]
 fn exit_statuses_and_streams() {
     let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("work.txt"), "\u{feff}# page 3\r\ncenter(2) = 11\r\n\r\nsse() = x\r\n").unwrap();
+    std::fs::write(
+        folder.path().join("work.txt"),
+        "\u{feff}# page 3\r\ncenter(2) = 11\r\n\r\nsse() = x\r\n",
+    )
+    .unwrap();
     let cases: [(&[&str], i32, &str); 9] = [
         (
-            &["ask", "--points", "1 2 6 7 15", "--method", "k-means", "--centres", "2.5 10", "center(2)", "--json"],
+            &[
+                "ask",
+                "--points",
+                "1 2 6 7 15",
+                "--method",
+                "k-means",
+                "--centres",
+                "2.5 10",
+                "center(2)",
+                "--json",
+            ],
             0,
             "\"alternatives\": [\n      11",
         ),
@@ -54,8 +71,12 @@ fn exit_statuses_and_streams() {
     ];
     for (arguments, status, words) in cases {
         let output = run(folder.path(), arguments);
-        let stream = String::from_utf8(if status == 2 { output.stderr } else { output.stdout }).unwrap();
-        assert!(output.status.code() == Some(status) && stream.contains(words), "{arguments:?}: {stream}");
+        let stream =
+            String::from_utf8(if status == 2 { output.stderr } else { output.stdout }).unwrap();
+        assert!(
+            output.status.code() == Some(status) && stream.contains(words),
+            "{arguments:?}: {stream}"
+        );
     }
 }
 
@@ -75,8 +96,12 @@ fn a_closed_pipe_is_no_error() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_is_reported() {
-    let output = run(Path::new("."), &["export", "two-groups", "--to", "html", "--out", "/dev/full"]);
-    assert!(output.status.code() == Some(2) && String::from_utf8_lossy(&output.stderr).contains("No space"));
+    let output =
+        run(Path::new("."), &["export", "two-groups", "--to", "html", "--out", "/dev/full"]);
+    assert!(
+        output.status.code() == Some(2)
+            && String::from_utf8_lossy(&output.stderr).contains("No space")
+    );
 }
 
 #[cfg(unix)]
@@ -104,15 +129,18 @@ mod in_a_terminal {
             let mut command = CommandBuilder::new(BINARY);
             command.args(arguments);
             command.env("CLUSTER_TUTOR_HOME", home);
-            let (child, mut reader) =
-                (pair.slave.spawn_command(command).unwrap(), pair.master.try_clone_reader().unwrap());
+            let (child, mut reader) = (
+                pair.slave.spawn_command(command).unwrap(),
+                pair.master.try_clone_reader().unwrap(),
+            );
             let (sender, output) = channel();
             std::thread::spawn(move || {
                 let mut bytes = [0; 4096];
                 while reader
                     .read(&mut bytes)
                     .is_ok_and(|count| count > 0 && sender.send(bytes[..count].to_vec()).is_ok())
-                {}
+                {
+                }
             });
             let (keyboard, parser) = (
                 pair.master.take_writer().unwrap(),
@@ -126,9 +154,11 @@ mod in_a_terminal {
             self.keyboard.write_all(keys.as_bytes()).unwrap();
             let deadline = Instant::now() + Duration::from_secs(30);
             while !self.parser.screen().contents().contains(words) {
-                let bytes = self.output.recv_timeout(deadline.saturating_duration_since(Instant::now()));
-                self.parser
-                    .process(&bytes.unwrap_or_else(|_| panic!("no `{words}` in\n{}", self.parser.screen().contents())));
+                let bytes =
+                    self.output.recv_timeout(deadline.saturating_duration_since(Instant::now()));
+                self.parser.process(&bytes.unwrap_or_else(|_| {
+                    panic!("no `{words}` in\n{}", self.parser.screen().contents())
+                }));
             }
         }
 
@@ -141,7 +171,9 @@ mod in_a_terminal {
         fn assert_restored(mut self) {
             self.output.iter().for_each(|bytes| self.parser.process(&bytes));
             let screen = self.parser.screen();
-            assert!(!screen.alternate_screen() && !screen.hide_cursor() && !screen.bracketed_paste());
+            assert!(
+                !screen.alternate_screen() && !screen.hide_cursor() && !screen.bracketed_paste()
+            );
             assert_eq!(screen.mouse_protocol_mode(), vt100::MouseProtocolMode::None);
             assert_eq!(format!("{:?}", self.master.get_termios()), self.modes_before);
         }
@@ -198,7 +230,15 @@ mod in_a_terminal {
             terminal.expect("\r", "");
         }
         terminal.signal("KILL");
-        assert_eq!(stored(home.path()).log().unwrap().iter().map(|row| row[6].as_str()).collect::<Vec<_>>(), ["C"; 3]);
+        assert_eq!(
+            stored(home.path())
+                .log()
+                .unwrap()
+                .iter()
+                .map(|row| row[6].as_str())
+                .collect::<Vec<_>>(),
+            ["C"; 3]
+        );
     }
 
     #[test]
@@ -211,7 +251,8 @@ mod in_a_terminal {
         terminal.signal("KILL");
         let (_, exam) = stored(home.path()).last_exam(false).unwrap().unwrap();
         assert!(
-            exam.slots[..3].iter().all(|slot| ["B", "2"].contains(&slot.response.as_str())) && exam.slots[1].is_marked
+            exam.slots[..3].iter().all(|slot| ["B", "2"].contains(&slot.response.as_str()))
+                && exam.slots[1].is_marked
         );
         let mut terminal = Terminal::launch(home.path(), &["exam"]);
         terminal.expect("", "Question 4 of 10");

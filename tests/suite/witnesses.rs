@@ -98,16 +98,22 @@ const WITNESSES: &[[&str; 6]] = &[
 fn each_witness_is_diagnosed() {
     let failure = |[rule, data, settings, query, right, faulty]: &[&str; 6]| {
         let toml = format!("{data}; {settings}");
-        let [right, faulty] =
-            [right, faulty].map(|typed| marked(&toml, &[format!("{query} = {typed}")]).lines.remove(0).unwrap());
+        let [right, faulty] = [right, faulty]
+            .map(|typed| marked(&toml, &[format!("{query} = {typed}")]).lines.remove(0).unwrap());
         let verdict = if rule.ends_with('†') { Verdict::Convention } else { Verdict::Wrong };
-        let is_named = faulty.causes.iter().any(|cause| cause.rule.id == rule.trim_end_matches('†'));
+        let is_named =
+            faulty.causes.iter().any(|cause| cause.rule.id == rule.trim_end_matches('†'));
         let routes = faulty.routes();
         let is_sound = right.verdict == Verdict::Right
             && faulty.verdict == verdict
             && is_named
             && (faulty.causes.len() > 1 || routes[0].lines != routes[1].lines);
-        (!is_sound).then(|| format!("{rule}: {:?}, {:?}, named {is_named}, {routes:?}", right.verdict, faulty.verdict))
+        (!is_sound).then(|| {
+            format!(
+                "{rule}: {:?}, {:?}, named {is_named}, {routes:?}",
+                right.verdict, faulty.verdict
+            )
+        })
     };
     assert_eq!(WITNESSES.iter().filter_map(failure).collect::<Vec<_>>(), [""; 0]);
 }
@@ -116,5 +122,8 @@ fn each_witness_is_diagnosed() {
 fn each_rule_has_a_witness() {
     let lacks = |id: &&str| WITNESSES.iter().all(|witness| witness[0].trim_end_matches('†') != *id);
     // A miscopied number shows only on a page of several lines, so its tests stand beside its code.
-    assert_eq!(all_rules().map(|rule| rule.id).filter(lacks).collect::<Vec<_>>(), ["miscopied-number"]);
+    assert_eq!(
+        all_rules().map(|rule| rule.id).filter(lacks).collect::<Vec<_>>(),
+        ["miscopied-number"]
+    );
 }

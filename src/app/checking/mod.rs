@@ -124,8 +124,11 @@ impl Checking {
     /// Saves these changes, and where the student is.
     fn save(&self, changes: impl IntoIterator<Item = SheetChange>, turn: &mut Turn) {
         let Some(name) = &self.name else { return turn.advise(Advice::WorksheetIsNotKept) };
-        let bookmark =
-            Bookmark { cell: self.blank().query.clone(), rounds: self.sheet.rounds(), is_marked: self.is_marked };
+        let bookmark = Bookmark {
+            cell: self.blank().query.clone(),
+            rounds: self.sheet.rounds(),
+            is_marked: self.is_marked,
+        };
         for change in changes.into_iter().chain([SheetChange::Bookmark(bookmark)]) {
             turn.save(Change::Worksheet { name: name.clone(), change });
         }
@@ -150,7 +153,9 @@ impl Checking {
 
     /// Text that cannot be read stays the draft.
     fn enter_the_draft(&mut self, turn: &mut Turn) -> Result<()> {
-        let Some(typed) = self.draft.as_ref().map(|draft| draft.trim().to_string()) else { return Ok(()) };
+        let Some(typed) = self.draft.as_ref().map(|draft| draft.trim().to_string()) else {
+            return Ok(());
+        };
         let blank = self.blank().clone();
         let is_book = self.sheet.pages[blank.page].is_book;
         turn.long_job(|_| {
@@ -161,7 +166,10 @@ impl Checking {
         })?;
         self.draft = None;
         self.go(&blank);
-        self.save([self.start(), SheetChange::Enter(Entry { query: blank.query, typed, is_book })], turn);
+        self.save(
+            [self.start(), SheetChange::Enter(Entry { query: blank.query, typed, is_book })],
+            turn,
+        );
         Ok(())
     }
 
@@ -186,10 +194,15 @@ impl Checking {
     fn in_the_next_row(&self, direction: Direction) -> Option<usize> {
         let here = self.blank();
         let rows = self.sheet.pages[here.page].grids.iter().flat_map(|grid| &grid.rows);
-        let rows = rows.map(|(_, cells)| cells).filter(|cells| cells.iter().any(Option::is_some)).collect_vec();
-        let column_in =
-            |cells: &Vec<Option<String>>| cells.iter().position(|query| query.as_ref() == Some(&here.query));
-        let (row, column) = rows.iter().enumerate().find_map(|(row, cells)| Some((row, column_in(cells)?)))?;
+        let rows = rows
+            .map(|(_, cells)| cells)
+            .filter(|cells| cells.iter().any(Option::is_some))
+            .collect_vec();
+        let column_in = |cells: &Vec<Option<String>>| {
+            cells.iter().position(|query| query.as_ref() == Some(&here.query))
+        };
+        let (row, column) =
+            rows.iter().enumerate().find_map(|(row, cells)| Some((row, column_in(cells)?)))?;
         let cells = rows.get(direction.stepped(row)?)?.iter().enumerate();
         let queries = cells.filter_map(|(own, query)| Some((own, query.as_ref()?)));
         let (_, query) = queries.min_by_key(|(own, _)| own.abs_diff(column))?;
@@ -203,7 +216,9 @@ impl Checking {
     fn turn_the_page(&mut self, direction: Direction) {
         let page = match direction {
             Direction::Forward => self.blank().page + 1,
-            Direction::Backward => self.blanks[self.page_start(self.blank().page).saturating_sub(1)].page,
+            Direction::Backward => {
+                self.blanks[self.page_start(self.blank().page).saturating_sub(1)].page
+            }
         };
         self.move_to(self.page_start(page));
     }
@@ -237,9 +252,12 @@ impl Checking {
 
     fn catch_up(&mut self, turn: &Turn) -> Result<()> {
         let lines = |problem: &Problem| {
-            [&problem.working, &problem.book].map(|lines| lines.iter().cloned().sorted().collect_vec())
+            [&problem.working, &problem.book]
+                .map(|lines| lines.iter().cloned().sorted().collect_vec())
         };
-        if kept(self.name.as_ref(), turn)?.is_some_and(|saved| lines(&saved.problem) != lines(&self.sheet.problem())) {
+        if kept(self.name.as_ref(), turn)?
+            .is_some_and(|saved| lines(&saved.problem) != lines(&self.sheet.problem()))
+        {
             *self = Self::named(self.name.clone(), &self.opened, turn)?;
         }
         Ok(())
@@ -265,7 +283,9 @@ impl Activity for Checking {
             Next if answers_what_was_asked => self.mark(turn)?,
             Next => self.move_to(self.beside(Direction::Forward)),
             Move(direction) => self.move_to(self.beside(direction)),
-            MoveByRow(direction) => self.move_to(self.in_the_next_row(direction).unwrap_or(self.beside(direction))),
+            MoveByRow(direction) => {
+                self.move_to(self.in_the_next_row(direction).unwrap_or(self.beside(direction)))
+            }
             MoveByPage(direction) => self.turn_the_page(direction),
             Amend => self.draft = Some(self.entered_text().into()),
             Mark => self.mark(turn)?,
@@ -279,7 +299,9 @@ impl Activity for Checking {
             ChangeProblem(problem) => self.change_problem(*problem, turn)?,
             CatchUp => self.catch_up(turn)?,
             SaveThePlace => {
-                if self.draft.as_ref().is_none_or(String::is_empty) || self.enter_the_draft(turn).is_err() {
+                if self.draft.as_ref().is_none_or(String::is_empty)
+                    || self.enter_the_draft(turn).is_err()
+                {
                     self.save([], turn);
                 }
             }

@@ -43,7 +43,8 @@ impl CellVerdict {
             Ok(judgement) => judgement.explanation().join(" "),
             Err(fault) => capitalized(&fault.to_string()),
         };
-        let disputed = judgement.as_ref().ok().filter(|judgement| judgement.verdict >= Verdict::Convention);
+        let disputed =
+            judgement.as_ref().ok().filter(|judgement| judgement.verdict >= Verdict::Convention);
         Some(Self {
             heading: format!("{} = {typed}", blank.label),
             sign: Sign::of(judgement),
@@ -59,7 +60,8 @@ impl Checking {
     pub fn notable_verdicts(&self) -> Vec<CellVerdict> {
         let notable = |blank: &Blank| {
             let verdict = CellVerdict::of(&self.sheet, blank)?;
-            let is_notable = self.sheet.pages[blank.page].is_book || verdict.sign != Sign::Judged(Verdict::Right);
+            let is_notable = self.sheet.pages[blank.page].is_book
+                || verdict.sign != Sign::Judged(Verdict::Right);
             is_notable.then_some(verdict)
         };
         self.blanks.iter().filter_map(notable).collect()
@@ -68,7 +70,8 @@ impl Checking {
     /// The worst verdict on a page, once it is marked.
     pub fn page_verdict(&self, page: usize) -> Option<Verdict> {
         let blanks = self.blanks.iter().filter(|blank| self.is_marked && blank.page == page);
-        let judgements = blanks.filter_map(|blank| self.sheet.entry(page, &blank.query)?.1.as_ref().ok());
+        let judgements =
+            blanks.filter_map(|blank| self.sheet.entry(page, &blank.query)?.1.as_ref().ok());
         judgements.map(|judgement| judgement.verdict).max()
     }
 }

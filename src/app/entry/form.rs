@@ -60,7 +60,9 @@ impl Form {
                 .map(|cell| cell.word().unwrap_or_default())
                 .join(", ");
             match (data.key(), data.given_labels()) {
-                ("points", Some(labels)) if labels.iter().all(|label| label.chars().all(char::is_alphanumeric)) => {
+                ("points", Some(labels))
+                    if labels.iter().all(|label| label.chars().all(char::is_alphanumeric)) =>
+                {
                     format!("{}({cells})", labels[index])
                 }
                 ("points", _) if item.items().is_ok() => format!("({cells})"),
@@ -69,17 +71,22 @@ impl Form {
             }
         };
         let items = if is_typed { data.written().items().unwrap_or_default() } else { vec![] };
-        let written = items.iter().enumerate().map(item).join(if ["points", "strings"].contains(&data.key()) {
-            ", "
-        } else {
-            "\n"
-        });
-        let is_named_inline =
-            data.key() == "merges" || (data.key() == "points" && !written.starts_with('(') && written.contains('('));
-        let names =
-            data.given_labels().filter(|_| is_typed && !is_named_inline).map(|labels| ("labels", labels.join(", ")));
+        let written = items
+            .iter()
+            .enumerate()
+            .map(item)
+            .join(if ["points", "strings"].contains(&data.key()) { ", " } else { "\n" });
+        let is_named_inline = data.key() == "merges"
+            || (data.key() == "points" && !written.starts_with('(') && written.contains('('));
+        let names = data
+            .given_labels()
+            .filter(|_| is_typed && !is_named_inline)
+            .map(|labels| ("labels", labels.join(", ")));
         let setting = |setting: &'static Setting| {
-            let value = spec.settings.get(setting).filter(|_| is_typed || setting.shape != Shape::Classes)?;
+            let value = spec
+                .settings
+                .get(setting)
+                .filter(|_| is_typed || setting.shape != Shape::Classes)?;
             Some((setting.name, setting_text(data, setting, value)))
         };
         Self {
@@ -152,7 +159,8 @@ impl Form {
     pub(super) fn cycle(&mut self, row: FormRow, direction: Direction) {
         match row {
             FormRow::Method => {
-                let position = METHODS.iter().position(|method| method.name == self.method.name).unwrap_or(0);
+                let position =
+                    METHODS.iter().position(|method| method.name == self.method.name).unwrap_or(0);
                 self.method = METHODS[direction.cycled(position, METHODS.len())];
             }
             FormRow::Kind => {
@@ -160,9 +168,14 @@ impl Form {
                 self.data = None;
             }
             FormRow::Setting(setting) if row.has_choices() => {
-                let words = [""].into_iter().chain(setting.words().skip((!setting.is_open).into())).collect_vec();
-                let position = words.iter().position(|word| *word == self.value(setting.name)).unwrap_or(0);
-                self.fields.insert(setting.name, words[direction.cycled(position, words.len())].into());
+                let words = [""]
+                    .into_iter()
+                    .chain(setting.words().skip((!setting.is_open).into()))
+                    .collect_vec();
+                let position =
+                    words.iter().position(|word| *word == self.value(setting.name)).unwrap_or(0);
+                self.fields
+                    .insert(setting.name, words[direction.cycled(position, words.len())].into());
             }
             _ => {}
         }
@@ -171,8 +184,15 @@ impl Form {
     pub(super) fn read_data(&mut self) -> Result<Arc<Data>> {
         let labels = Some(read_words(self.value("labels"))).filter(|labels| !labels.is_empty());
         let read = |key| read_data(key, &self.text, labels.clone()).map(Arc::new);
-        let (key, data) = (DATA_KEYS[self.kind].0, self.data.clone().map_or_else(|| read(DATA_KEYS[self.kind].0), Ok));
-        self.found = data.as_ref().err().and_then(|fault| fault.key).filter(|other| ![key, "labels"].contains(other));
+        let (key, data) = (
+            DATA_KEYS[self.kind].0,
+            self.data.clone().map_or_else(|| read(DATA_KEYS[self.kind].0), Ok),
+        );
+        self.found = data
+            .as_ref()
+            .err()
+            .and_then(|fault| fault.key)
+            .filter(|other| ![key, "labels"].contains(other));
         self.found.map_or(data, read)
     }
 
@@ -181,9 +201,13 @@ impl Form {
         for row in self.rows() {
             let FormRow::Setting(setting) = row else { continue };
             match (self.value(setting.name), &self.classes) {
-                ("", Some(classes)) if setting.shape == Shape::Classes => spec.set(setting.name, classes.clone())?,
+                ("", Some(classes)) if setting.shape == Shape::Classes => {
+                    spec.set(setting.name, classes.clone())?
+                }
                 ("", _) => {}
-                (text, _) => spec.set(setting.name, read_setting(&spec, setting, text).on(setting.name)?)?,
+                (text, _) => {
+                    spec.set(setting.name, read_setting(&spec, setting, text).on(setting.name)?)?
+                }
             }
         }
         Ok(spec)

@@ -111,18 +111,24 @@ impl ProblemEntry {
     /// With a fault, it moves to the row that is to blame.
     fn finish(&mut self, purpose: Purpose, turn: &mut Turn) -> Result<()> {
         let spec = self.outcome.clone().inspect_err(|fault| {
-            let blamed = self.form.rows().iter().position(|row| Some(self.form.key(*row)) == fault.key);
+            let blamed =
+                self.form.rows().iter().position(|row| Some(self.form.key(*row)) == fault.key);
             self.row = blamed.unwrap_or(self.row);
         })?;
         let mut problem = self.problem.clone();
         problem.change(spec);
         if let Some(name) = SheetName::of(&problem).filter(|_| self.purpose == Purpose::Worksheet) {
-            turn.save(Change::Worksheet { name, change: SheetChange::Start(Box::new(problem.clone())) });
+            turn.save(Change::Worksheet {
+                name,
+                change: SheetChange::Start(Box::new(problem.clone())),
+            });
         }
         self.has_unused_text = false;
         turn.navigate(match purpose {
             Purpose::Worksheet => Navigation::Replace(Destination::Worksheet(Arc::new(problem))),
-            Purpose::Steps => Navigation::Open(Destination::of_problem(TYPED_SET, &Arc::new(problem))),
+            Purpose::Steps => {
+                Navigation::Open(Destination::of_problem(TYPED_SET, &Arc::new(problem)))
+            }
             Purpose::Edit => Navigation::Return(Box::new(problem)),
             Purpose::Save => Navigation::Open(Destination::SaveFile(Box::new(problem))),
         });
@@ -148,7 +154,8 @@ impl Activity for ProblemEntry {
             }
             EntryAction::Move(direction) => self.row = direction.cycled(self.row, rows.len()),
             EntryAction::GoToTheData => {
-                self.row = rows.iter().position(|row| matches!(row, FormRow::Data)).unwrap_or(self.row);
+                self.row =
+                    rows.iter().position(|row| matches!(row, FormRow::Data)).unwrap_or(self.row);
             }
             EntryAction::Accept if self.outcome.is_ok() => self.finish(self.purpose, turn)?,
             EntryAction::Accept => self.row = Direction::Forward.cycled(self.row, rows.len()),
@@ -180,7 +187,10 @@ mod tests {
     fn finishing_with_a_fault_goes_to_its_row() {
         let mut front = FrontEnd::new();
         let mut entry = ProblemEntry::editing((*problem(LINE)).clone());
-        front.act(&mut entry, [GoToTheData, Move(Direction::Forward), Type("3 x".into()), GoToTheData]);
+        front.act(
+            &mut entry,
+            [GoToTheData, Move(Direction::Forward), Type("3 x".into()), GoToTheData],
+        );
         assert!(front.take_turn(|turn| entry.update(Finish(Purpose::Edit), turn)).is_err());
         assert_eq!(entry.form.key(entry.current()), "centers");
     }

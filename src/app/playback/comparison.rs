@@ -51,7 +51,8 @@ impl Playback {
         let spec = &self.problem.spec;
         let tie = self.scenes[0].tie.as_ref().map(|_| Comparison::OtherTie);
         let mut offered = tie.into_iter().chain(self.changes_of_a_setting()).collect_vec();
-        let methods = METHODS.iter().filter(|method| method.is_comparable && method.name != spec.method.name);
+        let methods =
+            METHODS.iter().filter(|method| method.is_comparable && method.name != spec.method.name);
         let place = offered.len().min(SETTINGS_OFFERED_FIRST);
         offered.splice(place..place, methods.map(|method| Comparison::Method(method)));
         offered.retain(|comparison| spec.data.len() > TRIED_LIMIT || self.can_run(comparison));
@@ -60,9 +61,11 @@ impl Playback {
 
     fn changes_of_a_setting(&self) -> Vec<Comparison> {
         let spec = &self.problem.spec;
-        let measures_points =
-            |setting: &Setting| [METRIC.name, SCALE.name].contains(&setting.name) && spec.data.points().is_some();
-        let is_the_methods_own = |setting: &Setting| spec.method.settings.iter().any(|own| own.name == setting.name);
+        let measures_points = |setting: &Setting| {
+            [METRIC.name, SCALE.name].contains(&setting.name) && spec.data.points().is_some()
+        };
+        let is_the_methods_own =
+            |setting: &Setting| spec.method.settings.iter().any(|own| own.name == setting.name);
         let applies = |setting: &Setting| {
             setting.needs.is_none_or(|[other, choice]| {
                 spec.setting(other).is_ok_and(|other| spec.settings.choice(other) == choice)
@@ -87,7 +90,8 @@ impl Playback {
     /// `setting = value` as it stands, for the person to change.
     pub fn current_text(&self, setting: &'static Setting) -> String {
         let spec = &self.problem.spec;
-        let value = spec.settings.get(setting).map(|value| setting_text(&spec.data, setting, value));
+        let value =
+            spec.settings.get(setting).map(|value| setting_text(&spec.data, setting, value));
         format!("{} = {}", setting.name, value.unwrap_or_default())
     }
 
@@ -98,13 +102,20 @@ impl Playback {
             Comparison::Method(method) => {
                 let mut changes = vec![("method".to_string(), method.name.into())];
                 if method.takes(K.name) {
-                    changes.push((K.name.into(), Value::count(self.story().cluster_count().unwrap_or(2))));
+                    changes.push((
+                        K.name.into(),
+                        Value::count(self.story().cluster_count().unwrap_or(2)),
+                    ));
                 }
                 Ok(changes)
             }
-            Comparison::Typed(text) if let Some((name, value)) = text.split_once('=') => match name.trim() {
+            Comparison::Typed(text) if let Some((name, value)) = text.split_once('=') => match name
+                .trim()
+            {
                 "method" => self.changes(&Comparison::Method(Method::named(value.trim())?)),
-                name => Ok(vec![(name.into(), read_setting(spec, spec.setting(name)?, value.trim())?)]),
+                name => {
+                    Ok(vec![(name.into(), read_setting(spec, spec.setting(name)?, value.trim())?)])
+                }
             },
             _ => refuse!("write a setting and its value"; "as in k = 3"),
         }
@@ -119,7 +130,11 @@ impl Playback {
         self.show(vec![self.story().clone(), second], turn)
     }
 
-    pub(super) fn compare_with(&mut self, changes: Vec<(String, Value)>, turn: &mut Turn) -> Result<()> {
+    pub(super) fn compare_with(
+        &mut self,
+        changes: Vec<(String, Value)>,
+        turn: &mut Turn,
+    ) -> Result<()> {
         let second = run(&self.problem.spec.changed(&changes)?, &Hand::default(), turn)?;
         Arc::make_mut(&mut self.problem).compare = changes;
         self.show(vec![self.story().clone(), second], turn)
@@ -132,10 +147,15 @@ impl Playback {
             story.spec.phrases(&[]).into_iter().chain(story.space.described()).collect_vec()
         });
         [0, 1].map(|side| {
-            let own = phrases[side].iter().filter(|phrase| !phrases[1 - side].contains(phrase)).join(", ");
+            let own = phrases[side]
+                .iter()
+                .filter(|phrase| !phrases[1 - side].contains(phrase))
+                .join(", ");
             match own.is_empty() {
                 _ if !self.has_one_method() => self.stories[side].summary(),
-                true if phrases[0] == phrases[1] => ["one choice at the tie", "the other choice"][side].into(),
+                true if phrases[0] == phrases[1] => {
+                    ["one choice at the tie", "the other choice"][side].into()
+                }
                 true => "the problem as given".into(),
                 false => own,
             }
@@ -145,16 +165,19 @@ impl Playback {
     pub(super) fn go_to_the_first_difference(&mut self, turn: &mut Turn) -> Result<()> {
         let [left, right] = &*self.stories else { return Ok(()) };
         let [left_name, right_name] = self.side_names();
-        let (step, message) = match turn.long_job(|_| Ok(left.first_difference(right, STEPS_COMPARED)))? {
-            _ if !self.has_one_method() => {
-                (usize::MAX, "Two methods share no steps, so here are their results.".into())
-            }
-            Some(step) => (step, format!("The runs first differ here: {left_name} against {right_name}.")),
-            None => {
-                let agreed = left.timeline.steps().min(STEPS_COMPARED);
-                (self.step, format!("The runs agree on the first {agreed} steps."))
-            }
-        };
+        let (step, message) =
+            match turn.long_job(|_| Ok(left.first_difference(right, STEPS_COMPARED)))? {
+                _ if !self.has_one_method() => {
+                    (usize::MAX, "Two methods share no steps, so here are their results.".into())
+                }
+                Some(step) => {
+                    (step, format!("The runs first differ here: {left_name} against {right_name}."))
+                }
+                None => {
+                    let agreed = left.timeline.steps().min(STEPS_COMPARED);
+                    (self.step, format!("The runs agree on the first {agreed} steps."))
+                }
+            };
         self.go_uncut(step, turn)?;
         self.is_on_tables = self.scenes.iter().all(|scene| !scene.asks.is_empty());
         turn.tell(message);
@@ -176,7 +199,10 @@ mod tests {
         let offered = playback.comparisons();
         let labelled = |label: &str| offered.iter().find(|own| own.label() == label).cloned();
         assert!(labelled("method = kmeans").is_none() && labelled("method = diana").is_some());
-        front.act(&mut playback, [Compare(labelled("linkage = complete").unwrap()), FirstDifference]);
+        front.act(
+            &mut playback,
+            [Compare(labelled("linkage = complete").unwrap()), FirstDifference],
+        );
         assert_eq!(playback.heading_of(0), "Merge 1 of 3 · Update");
     }
 }

@@ -27,7 +27,8 @@ impl Pieces {
     pub fn of(story: &Story) -> Result<Self> {
         let (spec, data) = (&story.spec, &story.spec.data);
         let is_as_drawn = |points: &&Arc<_>| {
-            story.space.is_exact() && story.space.vectors().is_some_and(|drawn| Arc::ptr_eq(drawn, points))
+            story.space.is_exact()
+                && story.space.vectors().is_some_and(|drawn| Arc::ptr_eq(drawn, points))
         };
         let Some(points) = data.points().filter(is_as_drawn) else {
             refuse!("only up to 200 unscaled points can be moved here"; "edit the data instead")
@@ -52,7 +53,9 @@ impl Pieces {
     }
 
     pub fn place(&self, piece: usize) -> &Coordinates {
-        piece.checked_sub(self.points.len()).map_or_else(|| &self.points[piece], |center| &self.centers[center])
+        piece
+            .checked_sub(self.points.len())
+            .map_or_else(|| &self.points[piece], |center| &self.centers[center])
     }
 
     pub(super) fn place_mut(&mut self, piece: usize) -> &mut Coordinates {
@@ -65,12 +68,14 @@ impl Pieces {
     /// A round step that is small beside the spread on an axis.
     fn stride(&self, axis: usize) -> Number {
         let values = self.points.iter().map(|point| point[axis].float()).minmax().into_option();
-        let spread = values.map(|(low, high)| high - low).filter(|spread| *spread > 0.0).unwrap_or(10.0);
+        let spread =
+            values.map(|(low, high)| high - low).filter(|spread| *spread > 0.0).unwrap_or(10.0);
         Number::whole(10).pow(Number::whole(((spread / 4.0).log10().floor() as i64).clamp(-9, 40)))
     }
 
     pub(super) fn nudge(&mut self, piece: usize, axis: usize, direction: Direction) {
-        let stride = if direction == Direction::Forward { self.stride(axis) } else { -self.stride(axis) };
+        let stride =
+            if direction == Direction::Forward { self.stride(axis) } else { -self.stride(axis) };
         let coordinate = &mut self.place_mut(piece)[axis];
         *coordinate = coordinate.clone() + stride;
     }
@@ -88,9 +93,11 @@ impl Pieces {
     /// Returns the new piece.
     pub(super) fn add_point(&mut self, place: Coordinates, like: usize) -> usize {
         if let Some(labels) = &mut self.labels {
-            let mut names =
-                (0..26).map(|index| letter(index).to_string()).chain((1..).map(|number| format!("N{number}")));
-            let fresh = names.find(|name| labels.iter().all(|label| !label.eq_ignore_ascii_case(name)));
+            let mut names = (0..26)
+                .map(|index| letter(index).to_string())
+                .chain((1..).map(|number| format!("N{number}")));
+            let fresh =
+                names.find(|name| labels.iter().all(|label| !label.eq_ignore_ascii_case(name)));
             labels.extend(fresh);
         }
         self.origins.push(self.origins[like.min(self.points.len() - 1)]);
@@ -124,13 +131,21 @@ impl Pieces {
         };
         let group = |cluster: &Value| {
             let members = members(cluster)?;
-            Ok(Value::List(self.origins.iter().positions(|origin| members.contains(origin)).map(named).collect()))
+            Ok(Value::List(
+                self.origins
+                    .iter()
+                    .positions(|origin| members.contains(origin))
+                    .map(named)
+                    .collect(),
+            ))
         };
         let gone = || {
             Fault::new(format!("that point is one of the starting {}", setting.name))
                 .help("edit the problem to change them first")
         };
-        let point = |origin: usize| self.origins.iter().position(|own| *own == origin).map(named).ok_or_else(gone);
+        let point = |origin: usize| {
+            self.origins.iter().position(|own| *own == origin).map(named).ok_or_else(gone)
+        };
         Ok(Value::List(match setting.shape {
             Shape::Plain | Shape::Place => return Ok(value.clone()),
             Shape::Places => value.each(place)?,
@@ -148,8 +163,8 @@ impl Pieces {
         let mut problem = before.clone();
         problem.change(self.spec()?);
         for (name, value) in &mut problem.compare {
-            if let Some(setting) =
-                all_settings().find(|setting| setting.answers_to(name) && setting.shape != Shape::Places)
+            if let Some(setting) = all_settings()
+                .find(|setting| setting.answers_to(name) && setting.shape != Shape::Places)
             {
                 *value = self.carried(setting, value, &problem.spec.data)?;
             }
@@ -158,7 +173,9 @@ impl Pieces {
     }
 
     fn spec(&self) -> Result<Spec> {
-        let places = |places: &[Coordinates]| Value::List(places.iter().cloned().map(Value::place).collect());
+        let places = |places: &[Coordinates]| {
+            Value::List(places.iter().cloned().map(Value::place).collect())
+        };
         let mut data = Data::build("points", &places(&self.points), self.labels.clone())?;
         data.columns.clone_from(&self.spec.data.columns);
         let mut spec = Spec { data: Arc::new(data), ..self.spec.clone() };
@@ -177,12 +194,17 @@ impl Pieces {
 pub fn with_other_k(before: &Problem, story: &Story, direction: Direction) -> Result<Problem> {
     let is_more = direction == Direction::Forward;
     let found = || story.cluster_count().map(|count| count as i64);
-    let k = story.spec.settings.read(&K, Value::whole)?.or_else(found).unwrap_or(2) + if is_more { 1 } else { -1 };
+    let k = story.spec.settings.read(&K, Value::whole)?.or_else(found).unwrap_or(2)
+        + if is_more { 1 } else { -1 };
     let mut problem = before.clone();
     problem.change(match Pieces::of(story).ok().filter(|pieces| !pieces.centers.is_empty()) {
         Some(mut pieces) => {
             let gap = |point: &&Coordinates| {
-                pieces.centers.iter().map(|center| story.space.between(point, center).float()).fold(f64::MAX, f64::min)
+                pieces
+                    .centers
+                    .iter()
+                    .map(|center| story.space.between(point, center).float())
+                    .fold(f64::MAX, f64::min)
             };
             let farthest = pieces.points.iter().max_by(|a, b| gap(a).total_cmp(&gap(b))).cloned();
             if is_more {
@@ -194,7 +216,8 @@ pub fn with_other_k(before: &Problem, story: &Story, direction: Direction) -> Re
         }
         None => story.spec.changed(&[(K.name.into(), k.into())])?,
     });
-    let is_start = |(name, _): &mut (String, Value)| K.answers_to(name) || K.replaces.contains(&name.as_str());
+    let is_start =
+        |(name, _): &mut (String, Value)| K.answers_to(name) || K.replaces.contains(&name.as_str());
     if problem.compare.extract_if(.., is_start).count() > 0 {
         problem.compare.push((K.name.into(), k.into()));
     }

@@ -60,7 +60,8 @@ fn run(spec: &Spec, branch: &Hand, turn: &mut Turn) -> Result<Story> {
 
 impl Playback {
     pub fn start(problem: &Arc<Problem>, turn: &mut Turn) -> Result<Self> {
-        let story = run(&problem.spec, &Hand::default(), turn).map_err(|fault| problem.locate(fault))?;
+        let story =
+            run(&problem.spec, &Hand::default(), turn).map_err(|fault| problem.locate(fault))?;
         let mut playback = Self::at(problem, story, 0, turn)?;
         if !problem.compare.is_empty() {
             playback.compare_with(problem.compare.clone(), turn)?;
@@ -71,7 +72,9 @@ impl Playback {
     /// At a step of a story, which may be of the problem under other settings.
     pub fn at(problem: &Arc<Problem>, story: Story, step: usize, turn: &mut Turn) -> Result<Self> {
         let mut problem = problem.clone();
-        if story.spec.method.name != problem.spec.method.name || story.spec.settings != problem.spec.settings {
+        if story.spec.method.name != problem.spec.method.name
+            || story.spec.settings != problem.spec.settings
+        {
             Arc::make_mut(&mut problem).change(story.spec.clone());
         }
         let mut playback = Self {
@@ -122,7 +125,9 @@ impl Playback {
         let lead = self.timeline();
         let own = &self.stories[side.min(self.stories.len() - 1)].timeline;
         match lead.place(self.step) {
-            _ if std::ptr::eq(lead, own) || !self.has_one_method() || self.step == 0 => self.step.min(own.last()),
+            _ if std::ptr::eq(lead, own) || !self.has_one_method() || self.step == 0 => {
+                self.step.min(own.last())
+            }
             place if own.place(own.find(place)).round < place.round => own.last(),
             place => own.find(place),
         }
@@ -134,14 +139,18 @@ impl Playback {
 
     pub fn title(&self) -> String {
         let mut parts = vec![self.problem.title.clone()];
-        parts.extend(Some(self.story().summary()).filter(|summary| !summary.is_empty() && !self.is_comparing()));
+        parts.extend(
+            Some(self.story().summary())
+                .filter(|summary| !summary.is_empty() && !self.is_comparing()),
+        );
         parts.extend((!self.story().space.is_exact()).then(|| "approximate".into()));
         parts.join(" · ")
     }
 
     /// The number of steps tells how long the run is, so it can be held back.
     pub fn status(&self, shows_total: bool) -> String {
-        let total = if shows_total { format!("/{}", self.timeline().steps()) } else { String::new() };
+        let total =
+            if shows_total { format!("/{}", self.timeline().steps()) } else { String::new() };
         let count = format!("{}{total}", self.step + 1);
         match self.cut {
             Some(_) => "Cut".into(),
@@ -152,8 +161,10 @@ impl Playback {
 
     /// The step with its results hidden, if it has any to predict.
     pub(super) fn veiled(&self) -> Option<Scene> {
-        let before = self.step.checked_sub(1).map(|step| self.story().scene(step)).unwrap_or_default();
-        Some(self.scenes[0].veiled(&before)).filter(|scene| !scene.asks.is_empty() && !self.is_comparing())
+        let before =
+            self.step.checked_sub(1).map(|step| self.story().scene(step)).unwrap_or_default();
+        Some(self.scenes[0].veiled(&before))
+            .filter(|scene| !scene.asks.is_empty() && !self.is_comparing())
     }
 
     pub(super) fn go(&mut self, step: usize, turn: &mut Turn) -> Result<()> {
@@ -161,7 +172,8 @@ impl Playback {
         self.is_on_tables = false;
         // Beside flat clusters, a finished tree is shown cut into as many.
         let is_at_both_results = self.is_comparing() && self.step == self.timeline().last();
-        let flat = self.stories.iter().filter(|_| is_at_both_results).find_map(Story::cluster_count);
+        let flat =
+            self.stories.iter().filter(|_| is_at_both_results).find_map(Story::cluster_count);
         let cut = self.cut.or(flat);
         let is_swapped = self.shows_other_figure != flat.is_some();
         let scene = |(side, story): (usize, &Story)| {
@@ -172,7 +184,8 @@ impl Playback {
             }
             scene
         };
-        self.scenes = turn.long_job(|_| Ok(self.stories.iter().enumerate().map(scene).collect()))?;
+        self.scenes =
+            turn.long_job(|_| Ok(self.stories.iter().enumerate().map(scene).collect()))?;
         let has_trail = self.problem.spec.data.len() <= TRAIL_POINTS && !self.is_comparing();
         let earlier = (0..self.step).rev().take(if has_trail { TRAIL } else { 0 });
         self.trail = earlier.map(|step| self.story().scene(step).sentence).collect();
@@ -190,13 +203,19 @@ impl Playback {
     }
 
     /// Returns whether there was a step to go to, or a cut to leave.
-    pub(super) fn advance(&mut self, pace: Pace, direction: Direction, turn: &mut Turn) -> Result<bool> {
+    pub(super) fn advance(
+        &mut self,
+        pace: Pace,
+        direction: Direction,
+        turn: &mut Turn,
+    ) -> Result<bool> {
         let (next, end) = match direction {
             Direction::Forward => (self.timeline().next(self.step, pace), usize::MAX),
             Direction::Backward => (self.timeline().previous(self.step, pace), 0),
         };
         // Two methods share no steps, so a lesson goes from their start to their results.
-        let next = next.map(|step| if pace == Pace::Lesson && !self.has_one_method() { end } else { step });
+        let next = next
+            .map(|step| if pace == Pace::Lesson && !self.has_one_method() { end } else { step });
         let was_cut = self.cut.is_some();
         self.go_uncut(next.filter(|_| !was_cut).unwrap_or(self.step), turn)?;
         Ok(was_cut || next.is_some())
@@ -216,7 +235,8 @@ impl Playback {
     }
 
     fn other_branch(&self, turn: &mut Turn) -> Result<Story> {
-        let hand = self.story().space.hand.clone().picking(self.story().other_branch(self.step_of(0)));
+        let hand =
+            self.story().space.hand.clone().picking(self.story().other_branch(self.step_of(0)));
         run(&self.problem.spec, &hand, turn)
     }
 
@@ -235,7 +255,9 @@ impl Activity for Playback {
     fn update(&mut self, action: PlaybackAction, turn: &mut Turn) -> Result<()> {
         match action {
             PlaybackAction::GoTo(step) => self.go_uncut(step, turn),
-            PlaybackAction::Round(Direction::Forward) => self.go_uncut(self.timeline().next_round(self.step), turn),
+            PlaybackAction::Round(Direction::Forward) => {
+                self.go_uncut(self.timeline().next_round(self.step), turn)
+            }
             PlaybackAction::Round(Direction::Backward) => {
                 self.go_uncut(self.timeline().previous_round(self.step), turn)
             }

@@ -88,12 +88,16 @@ impl Playback {
                 self.what_if.held = self.what_if.held.xor(Some(last_point));
                 Ok(())
             }
-            WhatIfAction::Undo => self.what_if.undo.pop().map_or(Ok(()), |problem| self.rerun(problem, turn)),
+            WhatIfAction::Undo => {
+                self.what_if.undo.pop().map_or(Ok(()), |problem| self.rerun(problem, turn))
+            }
             WhatIfAction::ChangeK(direction) => {
                 self.change(with_other_k(&self.problem, self.story(), direction)?, turn)
             }
             WhatIfAction::NextMetric => self.take_the_next_choice(&METRIC, turn),
-            WhatIfAction::NextVariant => self.take_the_next_choice(self.variant().unwrap_or(&METRIC), turn),
+            WhatIfAction::NextVariant => {
+                self.take_the_next_choice(self.variant().unwrap_or(&METRIC), turn)
+            }
             WhatIfAction::Replace(spec) => self.change(self.with(spec), turn),
             WhatIfAction::HoldAnother(direction) => {
                 let count = self.pieces()?.count();
@@ -113,8 +117,12 @@ impl Playback {
                 pieces.centers.push(pieces.place(held).clone());
                 Ok(pieces.count() - 1)
             }),
-            WhatIfAction::RemoveHeld => self.edit(turn, |pieces, held| pieces.remove(held).map(|()| held)),
-            WhatIfAction::Remove(piece) => self.edit(turn, |pieces, held| pieces.remove(piece).map(|()| held)),
+            WhatIfAction::RemoveHeld => {
+                self.edit(turn, |pieces, held| pieces.remove(held).map(|()| held))
+            }
+            WhatIfAction::Remove(piece) => {
+                self.edit(turn, |pieces, held| pieces.remove(piece).map(|()| held))
+            }
             WhatIfAction::AddPointAt { place, like } => self.edit(turn, |pieces, held| {
                 pieces.add_point(pieces.moved(0, &place), like);
                 Ok(held)
@@ -136,7 +144,11 @@ impl Playback {
     }
 
     /// `change` gets the piece in hand, and returns the one to hold next.
-    fn edit(&mut self, turn: &mut Turn, change: impl FnOnce(&mut Pieces, usize) -> Result<usize>) -> Result<()> {
+    fn edit(
+        &mut self,
+        turn: &mut Turn,
+        change: impl FnOnce(&mut Pieces, usize) -> Result<usize>,
+    ) -> Result<()> {
         let mut pieces = self.pieces()?;
         let held = self.what_if.held.unwrap_or(0) % pieces.count();
         let next = change(&mut pieces, held)?;
@@ -178,7 +190,8 @@ impl Playback {
         let problem = turn.long_job(|_| Ok(keeping_sound_questions(problem)))?;
         self.rerun(Arc::new(problem), turn)?;
         if self.problem.questions.len() < before.questions.len() {
-            let hidden = counted(original.questions.len() - self.problem.questions.len(), "question");
+            let hidden =
+                counted(original.questions.len() - self.problem.questions.len(), "question");
             turn.tell(format!("Hidden until you undo: {hidden} that the change made unsound."));
         }
         self.what_if.undo.push(before);
@@ -190,7 +203,8 @@ impl Playback {
         if self.is_comparing() && !problem.compare.is_empty() {
             specs.push(problem.spec.changed(&problem.compare)?);
         }
-        let stories = specs.iter().map(|spec| run(spec, &Hand::default(), turn)).collect::<Result<_>>()?;
+        let stories =
+            specs.iter().map(|spec| run(spec, &Hand::default(), turn)).collect::<Result<_>>()?;
         self.problem = problem;
         self.show(stories, turn)
     }
@@ -198,7 +212,13 @@ impl Playback {
     /// `None` unless editing.
     pub fn held(&self) -> Option<Held> {
         let held = self.what_if.held?;
-        let settings = self.problem.spec.phrases(&[]).into_iter().chain(self.story().space.described()).join(" · ");
+        let settings = self
+            .problem
+            .spec
+            .phrases(&[])
+            .into_iter()
+            .chain(self.story().space.described())
+            .join(" · ");
         let mut scenes = self.scenes.to_vec();
         let Ok(pieces) = self.pieces() else { return Some(Held { description: settings, scenes }) };
         let held = held % pieces.count();
@@ -206,13 +226,24 @@ impl Playback {
         let center = held.checked_sub(pieces.points.len());
         for scene in &mut scenes {
             if let Some(Figure::Plot(plot)) = &mut scene.figure {
-                plot.dots.iter_mut().enumerate().for_each(|(index, dot)| dot.active = index == held);
-                let start = Dot { at: f64::all(&place), label: "start".into(), cluster: None, active: true };
+                plot.dots
+                    .iter_mut()
+                    .enumerate()
+                    .for_each(|(index, dot)| dot.active = index == held);
+                let start = Dot {
+                    at: f64::all(&place),
+                    label: "start".into(),
+                    cluster: None,
+                    active: true,
+                };
                 plot.dots.extend(center.map(|_| start));
             }
         }
         let data = &self.problem.spec.data;
-        let name = center.map_or_else(|| data.label(held), |center| format!("the start of {}", numbered("μ", center)));
+        let name = center.map_or_else(
+            || data.label(held),
+            |center| format!("the start of {}", numbered("μ", center)),
+        );
         let description = format!("{name} is at {} · {settings}", data.brief(&Value::place(place)));
         Some(Held { description, scenes })
     }
@@ -239,7 +270,10 @@ mod tests {
     #[test]
     fn each_change_is_undone_in_turn() {
         let nudge = || Nudge { axis: 0, direction: Direction::Forward };
-        assert_eq!(points(&after([Toggle, nudge(), AddPointBeside { axis: 0 }]))[5..], [13.0, 14.0]);
+        assert_eq!(
+            points(&after([Toggle, nudge(), AddPointBeside { axis: 0 }]))[5..],
+            [13.0, 14.0]
+        );
         assert_eq!(points(&after([Toggle, nudge(), nudge(), Undo]))[5], 13.0);
     }
 

@@ -62,10 +62,13 @@ impl Presentation {
         };
         match start {
             PresentationStart::Beginning => presentation.go(0, turn),
-            PresentationStart::Problem(id) => presentation.go_to_problem(presentation.index_of(&id), turn),
+            PresentationStart::Problem(id) => {
+                presentation.go_to_problem(presentation.index_of(&id), turn)
+            }
             PresentationStart::Playback(playback) => {
                 let trace = Slide::Trace(presentation.index_of(&playback.problem.id).unwrap_or(0));
-                presentation.position = presentation.slides.iter().position(|slide| *slide == trace).unwrap_or(0);
+                presentation.position =
+                    presentation.slides.iter().position(|slide| *slide == trace).unwrap_or(0);
                 presentation.showing = Showing::Playback(playback);
             }
         }
@@ -94,9 +97,9 @@ impl Presentation {
 
     /// A slide that cannot be made shows why, so that the lesson can go on past it.
     fn go(&mut self, position: usize, turn: &mut Turn) {
-        self.showing = self.slides[position]
-            .showing(&self.set, turn)
-            .unwrap_or_else(|fault| Showing::Words { heading: "This cannot be shown".into(), text: fault.located() });
+        self.showing = self.slides[position].showing(&self.set, turn).unwrap_or_else(|fault| {
+            Showing::Words { heading: "This cannot be shown".into(), text: fault.located() }
+        });
         self.position = position;
         self.veil = None;
     }
@@ -112,7 +115,8 @@ impl Presentation {
             self.veil = (is_forward && self.pauses).then(|| playback.veiled()).flatten();
             return Ok(());
         }
-        let Some(next) = direction.stepped(self.position).filter(|next| *next < self.slides.len()) else {
+        let Some(next) = direction.stepped(self.position).filter(|next| *next < self.slides.len())
+        else {
             return Ok(());
         };
         self.go(next, turn);
@@ -144,7 +148,8 @@ impl Presentation {
         let id = self.problem().map(|(_, problem)| problem.id.clone());
         self.slides = slides(&set);
         self.set = set;
-        let moved = id.and_then(|id| self.index_of(&id)).map_or(slide, |index| slide.of_problem(index));
+        let moved =
+            id.and_then(|id| self.index_of(&id)).map_or(slide, |index| slide.of_problem(index));
         let same = self.slides.iter().position(|slide| *slide == moved);
         let before = std::mem::replace(&mut self.showing, Showing::Lesson);
         self.go(same.unwrap_or(self.position.min(self.slides.len() - 1)), turn);
@@ -194,7 +199,10 @@ impl Activity for Presentation {
                 turn.tell(format!("Pace: {}.", PACES[self.pace].1));
             }
             PresentationAction::Reload(loaded) => {
-                self.broken = loaded.and_then(|set| self.reload(set, turn)).err().map(|fault| fault.located());
+                self.broken = loaded
+                    .and_then(|set| self.reload(set, turn))
+                    .err()
+                    .map(|fault| fault.located());
             }
             PresentationAction::Back => self.back(turn)?,
         }
@@ -220,7 +228,9 @@ mod tests {
         let mut front = FrontEnd::new();
         let mut presentation = presenting(TWO_QUESTIONS, &mut front);
         for is_revealed in [false, true, false, true] {
-            assert!(matches!(&presentation.showing, Showing::Card(card) if card.is_revealed() == is_revealed));
+            assert!(
+                matches!(&presentation.showing, Showing::Card(card) if card.is_revealed() == is_revealed)
+            );
             front.act(&mut presentation, [FORWARD]);
         }
         assert!(presentation.playback().is_some());
@@ -234,7 +244,10 @@ mod tests {
         front.act(&mut presentation, [TogglePauses, FORWARD]);
         assert!(presentation.veil.is_some());
         front.act(&mut presentation, [FORWARD]);
-        assert_eq!((presentation.veil.is_some(), presentation.playback().unwrap().step), (false, 1));
+        assert_eq!(
+            (presentation.veil.is_some(), presentation.playback().unwrap().step),
+            (false, 1)
+        );
     }
 
     #[test]
@@ -242,7 +255,10 @@ mod tests {
         let mut front = FrontEnd::new();
         let mut presentation = presenting(LINE, &mut front);
         let changed = set(&LINE.replace("12]", "12, 30]"));
-        front.act(&mut presentation, [FORWARD, Reload(Ok(changed)), Reload(Err(Fault::new("a typo")))]);
+        front.act(
+            &mut presentation,
+            [FORWARD, Reload(Ok(changed)), Reload(Err(Fault::new("a typo")))],
+        );
         let playback = presentation.playback().unwrap();
         assert_eq!((playback.step, playback.problem.spec.data.len()), (1, 7));
         assert!(presentation.broken.is_some());

@@ -29,19 +29,31 @@ pub enum Showing {
 
 pub fn slides(set: &ProblemSet) -> Vec<Slide> {
     let of_problem = |(index, problem): (usize, &Arc<Problem>)| {
-        let questions = (0..problem.questions.len())
-            .flat_map(move |question| [Slide::Question(index, question), Slide::Answer(index, question)]);
-        let title = (set.problems.len() > 1 || !problem.text.is_empty()).then_some(Slide::Title(index));
-        title.into_iter().chain(questions).chain((!problem.spec.data.is_empty()).then_some(Slide::Trace(index)))
+        let questions = (0..problem.questions.len()).flat_map(move |question| {
+            [Slide::Question(index, question), Slide::Answer(index, question)]
+        });
+        let title =
+            (set.problems.len() > 1 || !problem.text.is_empty()).then_some(Slide::Title(index));
+        title
+            .into_iter()
+            .chain(questions)
+            .chain((!problem.spec.data.is_empty()).then_some(Slide::Trace(index)))
     };
     let lesson = (!set.lesson.is_empty()).then_some(Slide::Lesson);
-    lesson.into_iter().chain(set.problems.iter().enumerate().flat_map(of_problem)).chain([Slide::End]).collect()
+    lesson
+        .into_iter()
+        .chain(set.problems.iter().enumerate().flat_map(of_problem))
+        .chain([Slide::End])
+        .collect()
 }
 
 impl Slide {
     pub fn problem(self) -> Option<usize> {
         match self {
-            Self::Title(index) | Self::Question(index, _) | Self::Answer(index, _) | Self::Trace(index) => Some(index),
+            Self::Title(index)
+            | Self::Question(index, _)
+            | Self::Answer(index, _)
+            | Self::Trace(index) => Some(index),
             Self::Lesson | Self::End => None,
         }
     }
@@ -62,17 +74,24 @@ impl Slide {
         Ok(match self {
             Self::Lesson => Showing::Lesson,
             Self::End => Showing::End,
-            Self::Title(index) => {
-                Showing::Words { heading: problems[index].title.clone(), text: problems[index].text.clone() }
+            Self::Title(index) => Showing::Words {
+                heading: problems[index].title.clone(),
+                text: problems[index].text.clone(),
+            },
+            Self::Trace(index) => {
+                Showing::Playback(Box::new(Playback::start(&problems[index], turn)?))
             }
-            Self::Trace(index) => Showing::Playback(Box::new(Playback::start(&problems[index], turn)?)),
             Self::Question(index, question) | Self::Answer(index, question) => {
-                let mut card =
-                    Card::new(Item { set: set.id.clone(), problem: problems[index].clone(), index: question }, "")?;
+                let mut card = Card::new(
+                    Item { set: set.id.clone(), problem: problems[index].clone(), index: question },
+                    "",
+                )?;
                 card.state = CardState::Shown;
                 if matches!(self, Self::Answer(..)) {
-                    let working = card.posed.answer.as_ref().and_then(|answer| answer.working().ok());
-                    card.working = working.map(|(story, step)| story.scene(step).working).unwrap_or_default();
+                    let working =
+                        card.posed.answer.as_ref().and_then(|answer| answer.working().ok());
+                    card.working =
+                        working.map(|(story, step)| story.scene(step).working).unwrap_or_default();
                     card.reveal(None);
                 }
                 Showing::Card(Box::new(card))

@@ -22,14 +22,19 @@ pub struct Merge {
 }
 
 pub fn as_numbers(merges: Vec<Merge>) -> Merged {
-    let merges = merges.into_iter().map(|merge| (merge.a, merge.b, Number::within(merge.height, merge.slack)));
+    let merges = merges
+        .into_iter()
+        .map(|merge| (merge.a, merge.b, Number::within(merge.height, merge.slack)));
     Merged { merges: merges.collect(), ..Merged::default() }
 }
 
 /// The merges from the lowest up, with those of equal height together.
 pub fn levels(mut merges: Vec<Merge>) -> Vec<Vec<Merge>> {
     merges.sort_by(|a, b| a.height.total_cmp(&b.height));
-    merges.chunk_by(|low, high| high.height - low.height <= low.slack + high.slack).map(<[Merge]>::to_vec).collect()
+    merges
+        .chunk_by(|low, high| high.height - low.height <= low.slack + high.slack)
+        .map(<[Merge]>::to_vec)
+        .collect()
 }
 
 /// The entries between clusters, each of which lives in a slot. Slots are in the order of their first points.
@@ -107,7 +112,13 @@ impl Slacks {
 }
 
 /// A slot's least entry with the slots after it, and the first of them that has it. With none, it is its own partner.
-fn least_after(entries: &impl Entries, slot: usize, sizes: &[f64], slack: Slack, room: &mut [f64]) -> (usize, f64) {
+fn least_after(
+    entries: &impl Entries,
+    slot: usize,
+    sizes: &[f64],
+    slack: Slack,
+    room: &mut [f64],
+) -> (usize, f64) {
     let row = entries.row_after(slot, sizes, room);
     match least(row) {
         found if found.value.is_finite() => {
@@ -117,7 +128,12 @@ fn least_after(entries: &impl Entries, slot: usize, sizes: &[f64], slack: Slack,
     }
 }
 
-fn run(space: &Space, clusters: &[Cluster], slacks: &Slacks, mut entries: impl Entries) -> Result<Vec<Merge>> {
+fn run(
+    space: &Space,
+    clusters: &[Cluster],
+    slacks: &Slacks,
+    mut entries: impl Entries,
+) -> Result<Vec<Merge>> {
     let count = clusters.len();
     let (mut first, mut sizes): (Vec<usize>, Vec<f64>) =
         clusters.iter().map(|cluster| (cluster[0].0, cluster.len() as f64)).unzip();
@@ -126,7 +142,9 @@ fn run(space: &Space, clusters: &[Cluster], slacks: &Slacks, mut entries: impl E
         .with_max_len(64)
         .map_init(
             || vec![0.0; count],
-            |room, slot| least_after(&entries, slot, &sizes, slacks.of(first[slot], sizes[slot]), room),
+            |room, slot| {
+                least_after(&entries, slot, &sizes, slacks.of(first[slot], sizes[slot]), room)
+            },
         )
         .unzip();
     // The rounds in which each slot's bound was found, and in which its cluster last changed.
@@ -142,11 +160,19 @@ fn run(space: &Space, clusters: &[Cluster], slacks: &Slacks, mut entries: impl E
         let ceiling = lowest.value + slack(lowest_slot).of(lowest.value);
         let is_tied = |slot: &usize| bound[*slot] - slack(*slot).of(bound[*slot]) <= ceiling;
         // A stale bound that only ties is looked at again too, in its turn.
-        let a = lowest.positions_up_to(widest.ceiling(lowest.value), &bound).find(is_tied).unwrap_or(lowest_slot);
+        let a = lowest
+            .positions_up_to(widest.ceiling(lowest.value), &bound)
+            .find(is_tied)
+            .unwrap_or(lowest_slot);
         let b = partner[a];
         if !is_stale(a) {
             space.hand.watch.tick(round, count)?;
-            merges.push(Merge { a: first[a], b: first[b], height: bound[a], slack: slack(a).of(bound[a]) });
+            merges.push(Merge {
+                a: first[a],
+                b: first[b],
+                height: bound[a],
+                slack: slack(a).of(bound[a]),
+            });
             entries.merge(a, b, &sizes, &mut row[..a]);
             (sizes[a], sizes[b]) = (sizes[a] + sizes[b], 0.0);
             (bound[b], changed[a], changed[b]) = (f64::INFINITY, round, round);
@@ -159,7 +185,8 @@ fn run(space: &Space, clusters: &[Cluster], slacks: &Slacks, mut entries: impl E
                 }
             }
         }
-        (partner[a], bound[a]) = least_after(&entries, a, &sizes, slacks.of(first[a], sizes[a]), &mut row);
+        (partner[a], bound[a]) =
+            least_after(&entries, a, &sizes, slacks.of(first[a], sizes[a]), &mut row);
         found[a] = merges.len();
         // Every scan pays for the dead slots too.
         if (count - merges.len()) * 5 < sizes.len() * 4 {
@@ -169,7 +196,8 @@ fn run(space: &Space, clusters: &[Cluster], slacks: &Slacks, mut entries: impl E
                 .enumerate()
                 .map(|(own, slot)| living.binary_search(&partner[*slot]).unwrap_or(own))
                 .collect();
-            [first, found, changed] = [&first, &found, &changed].map(|values| picked(values, &living));
+            [first, found, changed] =
+                [&first, &found, &changed].map(|values| picked(values, &living));
             [sizes, bound] = [&sizes, &bound].map(|values| picked(values, &living));
             entries.keep(&living);
         }
@@ -215,18 +243,27 @@ impl Matrix {
         let (count, starts) = (clusters.len(), Self::starts(clusters.len()));
         let mut cells = vec![0.0; starts[count]];
         let (rows, mut rest) = (Clusters::new(space, linkage.kind, clusters), cells.as_mut_slice());
-        let slices: Vec<&mut [f64]> = (0..count).filter_map(|a| rest.split_off_mut(..count - a - 1)).collect();
-        slices.into_par_iter().enumerate().try_for_each_init(Default::default, |buffers, (a, row)| {
-            rows.fill(a, row, buffers);
-            match linkage.kind {
-                Kind::Ward => row.iter_mut().for_each(|cell| *cell *= *cell / 2.0),
-                Kind::Centroid | Kind::Median => row.iter_mut().for_each(|cell| *cell *= *cell),
-                _ if linkage.similar => row.iter_mut().for_each(|cell| *cell = -*cell),
-                _ => {}
-            }
-            space.hand.watch.check()
-        })?;
-        Ok(Self { cells, starts, living: (0..count).collect(), linkage: Linkage { similar: false, ..linkage } })
+        let slices: Vec<&mut [f64]> =
+            (0..count).filter_map(|a| rest.split_off_mut(..count - a - 1)).collect();
+        slices.into_par_iter().enumerate().try_for_each_init(
+            Default::default,
+            |buffers, (a, row)| {
+                rows.fill(a, row, buffers);
+                match linkage.kind {
+                    Kind::Ward => row.iter_mut().for_each(|cell| *cell *= *cell / 2.0),
+                    Kind::Centroid | Kind::Median => row.iter_mut().for_each(|cell| *cell *= *cell),
+                    _ if linkage.similar => row.iter_mut().for_each(|cell| *cell = -*cell),
+                    _ => {}
+                }
+                space.hand.watch.check()
+            },
+        )?;
+        Ok(Self {
+            cells,
+            starts,
+            living: (0..count).collect(),
+            linkage: Linkage { similar: false, ..linkage },
+        })
     }
 
     #[inline(always)]
@@ -248,8 +285,12 @@ impl Entries for Matrix {
         for c in self.living.iter().copied().filter(|c| *c != a) {
             let (with_a, with_b) = (self.index(a.min(c), a.max(c)), self.index(b.min(c), b.max(c)));
             let bc = std::mem::replace(&mut self.cells[with_b], f64::INFINITY);
-            self.cells[with_a] =
-                self.linkage.combine(Merging { ac: self.cells[with_a], bc, ab, sizes: [sizes[a], sizes[b], sizes[c]] });
+            self.cells[with_a] = self.linkage.combine(Merging {
+                ac: self.cells[with_a],
+                bc,
+                ab,
+                sizes: [sizes[a], sizes[b], sizes[c]],
+            });
             if c < a {
                 row[c] = self.cells[with_a];
             }
@@ -275,17 +316,33 @@ struct Means {
 }
 
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-fn entries_from(columns: &Columns, ward_size: Option<f64>, slot: usize, start: usize, sizes: &[f64], out: &mut [f64]) {
+fn entries_from(
+    columns: &Columns,
+    ward_size: Option<f64>,
+    slot: usize,
+    start: usize,
+    sizes: &[f64],
+    out: &mut [f64],
+) {
     columns.squared_from(&columns.place(slot), start, out);
     if let Some(own) = ward_size {
-        out.iter_mut().zip(&sizes[start..]).for_each(|(entry, size)| *entry *= ward_factor(own, size.max(1.0)));
+        out.iter_mut()
+            .zip(&sizes[start..])
+            .for_each(|(entry, size)| *entry *= ward_factor(own, size.max(1.0)));
     }
 }
 
 impl Entries for Means {
     fn row_after<'a>(&'a self, slot: usize, sizes: &[f64], room: &'a mut [f64]) -> &'a [f64] {
         let row = &mut room[slot + 1..sizes.len()];
-        entries_from(&self.columns, (self.kind == Kind::Ward).then_some(sizes[slot]), slot, slot + 1, sizes, row);
+        entries_from(
+            &self.columns,
+            (self.kind == Kind::Ward).then_some(sizes[slot]),
+            slot,
+            slot + 1,
+            sizes,
+            row,
+        );
         row
     }
 
@@ -294,7 +351,14 @@ impl Entries for Means {
         for column in &mut self.columns.0 {
             (column[a], column[b]) = (column[a] + (column[b] - column[a]) * share, f64::INFINITY);
         }
-        entries_from(&self.columns, (self.kind == Kind::Ward).then_some(sizes[a] + sizes[b]), a, 0, sizes, row);
+        entries_from(
+            &self.columns,
+            (self.kind == Kind::Ward).then_some(sizes[a] + sizes[b]),
+            a,
+            0,
+            sizes,
+            row,
+        );
     }
 
     fn keep(&mut self, slots: &[usize]) {

@@ -21,9 +21,9 @@ pub fn least(values: &[f64]) -> Least {
     for (block, values) in values.chunks(BLOCK).enumerate() {
         let best = least.value;
         let (chunks, rest) = values.as_chunks::<16>();
-        let lanes = chunks
-            .iter()
-            .fold([best; 16], |lanes, chunk| std::array::from_fn(|lane| smaller(lanes[lane], chunk[lane])));
+        let lanes = chunks.iter().fold([best; 16], |lanes, chunk| {
+            std::array::from_fn(|lane| smaller(lanes[lane], chunk[lane]))
+        });
         if lanes.iter().chain(rest).fold(false, |any, value| any | (*value < best)) {
             let value = lanes.iter().chain(rest).copied().fold(best, smaller);
             least = Least { value, block_start: block * BLOCK, before: best };

@@ -68,8 +68,10 @@ impl Linkage {
             space.check_distances("agglomerative clustering")?;
         }
         space.check_pairwise("agglomerative clustering")?;
-        let (hand, asked) =
-            (&space.hand, KINDS.iter().find(|(own, _)| *own == name).map_or(Kind::Single, |(_, kind)| *kind));
+        let (hand, asked) = (
+            &space.hand,
+            KINDS.iter().find(|(own, _)| *own == name).map_or(Kind::Single, |(_, kind)| *kind),
+        );
         let kind = match asked {
             Kind::Complete if hand.uses(&COMPLETE_USES_MIN) => Kind::Single,
             Kind::Single if hand.uses(&SINGLE_USES_MAX) => Kind::Complete,
@@ -84,9 +86,15 @@ impl Linkage {
             false => WardScale::Increase,
         };
         let linkage = Self { kind, ward, similar: space.is_similarity() };
-        if linkage.is_geometric() && (linkage.similar || !matches!(space.metric, Metric::Euclidean | Metric::Given)) {
-            let fault = Fault::new(format!("{name} linkage is about means, so it needs Euclidean distances"));
-            return Err(fault.help("use single, complete, average or weighted linkage").on("linkage"));
+        if linkage.is_geometric()
+            && (linkage.similar || !matches!(space.metric, Metric::Euclidean | Metric::Given))
+        {
+            let fault = Fault::new(format!(
+                "{name} linkage is about means, so it needs Euclidean distances"
+            ));
+            return Err(fault
+                .help("use single, complete, average or weighted linkage")
+                .on("linkage"));
         }
         Ok(linkage)
     }
@@ -101,7 +109,10 @@ impl Linkage {
 
     /// Whether the update works on the squares of what the matrix shows.
     pub fn shows_roots(&self) -> bool {
-        matches!((self.kind, self.ward), (Kind::Centroid | Kind::Median, _) | (Kind::Ward, WardScale::Root))
+        matches!(
+            (self.kind, self.ward),
+            (Kind::Centroid | Kind::Median, _) | (Kind::Ward, WardScale::Root)
+        )
     }
 
     pub fn prefers(&self, hand: &Hand) -> Prefer {
@@ -117,17 +128,25 @@ impl Linkage {
         match (self.kind, self.similar) {
             (Kind::Single, false) => "Single linkage keeps the smaller of the two old distances.",
             (Kind::Single, true) => "Single linkage keeps the larger of the two old similarities.",
-            (Kind::Complete, false) => "Complete linkage keeps the larger of the two old distances.",
-            (Kind::Complete, true) => "Complete linkage keeps the smaller of the two old similarities.",
+            (Kind::Complete, false) => {
+                "Complete linkage keeps the larger of the two old distances."
+            }
+            (Kind::Complete, true) => {
+                "Complete linkage keeps the smaller of the two old similarities."
+            }
             (Kind::Average, _) => {
                 "Average linkage is the mean over all cross pairs: weight each old entry by its cluster's size."
             }
-            (Kind::Weighted, _) => "Weighted linkage takes the plain mean of the two old entries, whatever the sizes.",
+            (Kind::Weighted, _) => {
+                "Weighted linkage takes the plain mean of the two old entries, whatever the sizes."
+            }
             (Kind::Centroid, _) => "Centroid linkage is the distance between the clusters' means.",
             (Kind::Median, _) => {
                 "Median linkage puts the new center midway between the two old ones, and measures from there."
             }
-            (Kind::Ward, _) => "Ward's linkage is how much the SSE would rise if the two clusters merged.",
+            (Kind::Ward, _) => {
+                "Ward's linkage is how much the SSE would rise if the two clusters merged."
+            }
         }
     }
 
@@ -142,23 +161,33 @@ impl Linkage {
         let hand = &space.hand;
         let [x, y] = [a, b].map(|point| [Member { point, depth: 0 }]);
         match self.kind {
-            Kind::Ward if hand.takes(&FROM_THE_POINTS) || hand.takes(&BY_SSE) => self.defined(space, &x, &y),
+            Kind::Ward if hand.takes(&FROM_THE_POINTS) || hand.takes(&BY_SSE) => {
+                self.defined(space, &x, &y)
+            }
             Kind::Ward => self.of_squared_gap(space.distance::<T>(a, b).square(), [1, 1], hand),
-            Kind::Average if hand.uses(&AVERAGE_SUM_SIZES) => space.distance::<T>(a, b) / T::count(2),
+            Kind::Average if hand.uses(&AVERAGE_SUM_SIZES) => {
+                space.distance::<T>(a, b) / T::count(2)
+            }
             _ => space.distance(a, b),
         }
     }
 
     pub fn written_start(&self, space: &Space, a: usize, b: usize) -> Number {
         let entry = self.start(space, a, b);
-        if self.kind == Kind::Ward { space.hand.number(self.start_address(a, b), entry) } else { entry }
+        if self.kind == Kind::Ward {
+            space.hand.number(self.start_address(a, b), entry)
+        } else {
+            entry
+        }
     }
 
     /// The entry for two clusters of these sizes whose centers are this far apart, squared.
     fn of_squared_gap<T: Scalar>(&self, square: T, [a, b]: [usize; 2], hand: &Hand) -> T {
         match self.kind {
             Kind::Ward if a * b == 1 => self.on_its_scale(square / T::count(2)),
-            Kind::Ward => self.on_its_scale(hand.part(ward_factor(T::count(a), T::count(b))) * square),
+            Kind::Ward => {
+                self.on_its_scale(hand.part(ward_factor(T::count(a), T::count(b))) * square)
+            }
             _ => square.sqrt(),
         }
     }
@@ -177,7 +206,9 @@ impl Linkage {
     pub fn combine<T: Scalar>(&self, Merging { ac, bc, ab, sizes: [a, b, c] }: Merging<T>) -> T {
         let size = (a.clone() + b.clone()).result();
         match self.kind {
-            Kind::Single | Kind::Complete if (self.kind == Kind::Single) != self.similar => T::least([ac, bc]),
+            Kind::Single | Kind::Complete if (self.kind == Kind::Single) != self.similar => {
+                T::least([ac, bc])
+            }
             Kind::Single | Kind::Complete => T::most([ac, bc]),
             Kind::Average => (a * ac + b * bc).subtotal() / size,
             Kind::Weighted => (ac + bc).subtotal() / T::count(2),
@@ -187,7 +218,8 @@ impl Linkage {
             }
             Kind::Median => ((ac + bc) / T::count(2)).subtotal() - (ab / T::count(4)).subtotal(),
             Kind::Ward => {
-                ((a + c.clone()).result() * ac + (b + c.clone()).result() * bc - c.clone() * ab).subtotal()
+                ((a + c.clone()).result() * ac + (b + c.clone()).result() * bc - c.clone() * ab)
+                    .subtotal()
                     / (size + c).result()
             }
         }
@@ -201,7 +233,8 @@ impl Linkage {
         let entry = match self.kind {
             _ if hand.uses(&STALE_ROW) => ac,
             Kind::Average if hand.uses(&AVERAGE_SUM_SIZES) => {
-                (ac * (a.clone() + c.clone()).result() + bc * (b.clone() + c.clone()).result()) / (a + b + c)
+                (ac * (a.clone() + c.clone()).result() + bc * (b.clone() + c.clone()).result())
+                    / (a + b + c)
             }
             Kind::Centroid if hand.uses(&CENTROID_UNSQUARED) => self.combine(merging),
             Kind::Ward if hand.uses(&WARD_TOTAL) => {
@@ -216,7 +249,12 @@ impl Linkage {
                 self.combine(rises).result() + ab + in_c
             }
             _ if self.shows_roots() => {
-                let square = self.combine(Merging { ac: ac.square(), bc: bc.square(), ab: ab.square(), sizes });
+                let square = self.combine(Merging {
+                    ac: ac.square(),
+                    bc: bc.square(),
+                    ab: ab.square(),
+                    sizes,
+                });
                 return (square >= T::count(0)).then(|| square.subtotal().sqrt());
             }
             _ => self.combine(merging),
@@ -235,20 +273,24 @@ impl Linkage {
     /// The entry for two clusters straight from their points.
     pub fn defined<T: Scalar>(&self, space: &Space, x: &[Member], y: &[Member]) -> T {
         let (hand, sizes) = (&space.hand, [x.len(), y.len()]);
-        let cross = || itertools::iproduct!(x, y).map(|(a, b)| space.distance::<T>(a.point, b.point));
+        let cross =
+            || itertools::iproduct!(x, y).map(|(a, b)| space.distance::<T>(a.point, b.point));
         let expected = |x: &[Member], y: &[Member], of: fn(T) -> T| {
             let pairs = itertools::iproduct!(self.weighted::<T>(x), self.weighted::<T>(y));
             T::total(pairs.map(|((a, u), (b, v))| (u * v).result() * of(space.distance(a, b))))
         };
         match (self.kind, space.vectors()) {
-            (Kind::Single | Kind::Complete, _) if (self.kind == Kind::Single) != self.similar => T::least(cross()),
+            (Kind::Single | Kind::Complete, _) if (self.kind == Kind::Single) != self.similar => {
+                T::least(cross())
+            }
             (Kind::Single | Kind::Complete, _) => T::most(cross()),
             (Kind::Average, _) => T::mean(cross()),
             (Kind::Weighted, _) => expected(x, y, |distance| distance),
             (Kind::Ward, Some(_)) if hand.takes(&BY_SSE) => {
                 let sse = |members: &[Member]| {
                     let points = points_of(members);
-                    hand.term(cluster_sse::<T>(space, &points, &written_mean(space, &points))).subtotal()
+                    hand.term(cluster_sse::<T>(space, &points, &written_mean(space, &points)))
+                        .subtotal()
                 };
                 self.on_its_scale(sse(&[x, y].concat()) - sse(x) - sse(y))
             }
@@ -258,7 +300,11 @@ impl Linkage {
             }
             (_, None) => {
                 let within = expected(x, x, T::square) + expected(y, y, T::square);
-                self.of_squared_gap((expected(x, y, T::square) - within / T::count(2)).result(), sizes, hand)
+                self.of_squared_gap(
+                    (expected(x, y, T::square) - within / T::count(2)).result(),
+                    sizes,
+                    hand,
+                )
             }
         }
     }
@@ -269,7 +315,10 @@ impl Linkage {
             Kind::Weighted | Kind::Median => T::count(2).pow(T::count(member.depth)),
             _ => T::count(members.len()),
         };
-        members.iter().map(|member| (member.point, (T::count(1) / divisor(member)).result())).collect()
+        members
+            .iter()
+            .map(|member| (member.point, (T::count(1) / divisor(member)).result()))
+            .collect()
     }
 
     fn center<T: Scalar>(&self, space: &Space, members: &[Member]) -> Vec<T> {
@@ -280,12 +329,17 @@ impl Linkage {
             _ => {
                 let weighted = self.weighted::<T>(members);
                 let along = |axis: usize| {
-                    T::total(weighted.iter().map(|(point, weight)| weight.clone() * points.at(*point, axis)))
+                    T::total(
+                        weighted
+                            .iter()
+                            .map(|(point, weight)| weight.clone() * points.at(*point, axis)),
+                    )
                 };
                 // No query asks for a midpoint, but a student writes it down and may round it.
-                space
-                    .hand
-                    .coordinates(Address::new(END, stage::MEASURE, LAST), (0..points.dimensions).map(along).collect())
+                space.hand.coordinates(
+                    Address::new(END, stage::MEASURE, LAST),
+                    (0..points.dimensions).map(along).collect(),
+                )
             }
         };
         center.into_iter().map(T::result).collect()

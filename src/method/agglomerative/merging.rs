@@ -50,13 +50,16 @@ pub fn merge_all(space: &Space, linkage: Linkage) -> Result<Merged> {
     let (hand, count) = (&space.hand, space.len());
     let mut chooser = space.chooser();
     let mut matrix = Matrix::new(space, linkage);
-    let mut links = (0..count).map(|b| (0..b).map(|a| (a, matrix.entry(a, b))).collect_vec()).collect_vec();
+    let mut links =
+        (0..count).map(|b| (0..b).map(|a| (a, matrix.entry(a, b))).collect_vec()).collect_vec();
     let mut merges = vec![];
     for round in 1..count {
         hand.watch.tick(round, count)?;
         let Some((a, b)) = matrix.nearest_pair(round, &mut chooser) else { break };
-        let is_halved = matches!(linkage.kind, Kind::Average | Kind::Weighted) && hand.uses(&HEIGHT_HALVED);
-        let height = if is_halved { matrix.entry(a, b) / Number::whole(2) } else { matrix.entry(a, b) };
+        let is_halved =
+            matches!(linkage.kind, Kind::Average | Kind::Weighted) && hand.uses(&HEIGHT_HALVED);
+        let height =
+            if is_halved { matrix.entry(a, b) / Number::whole(2) } else { matrix.entry(a, b) };
         let [first, second] = [a, b].map(|index| matrix.clusters[index].members[0].point);
         merges.push((first, second, hand.number(height_address(round), height)));
         links.push(matrix.merge(round, a, b)?);
@@ -83,12 +86,18 @@ impl<'a> Matrix<'a> {
     fn nearest_pair(&self, round: usize, chooser: &mut Chooser) -> Option<(usize, usize)> {
         let hand = &self.space.hand;
         let rows = self.clusters.iter().enumerate();
-        let cells = rows.flat_map(|(a, cluster)| (a + 1..).zip(&cluster.row).map(move |(b, entry)| ((a, b), entry)));
+        let cells = rows.flat_map(|(a, cluster)| {
+            (a + 1..).zip(&cluster.row).map(move |(b, entry)| ((a, b), entry))
+        });
         let skips_zeros = hand.uses(&SKIP_ZERO) && cells.clone().any(|(_, entry)| !entry.is_zero());
         let options = cells.filter(|(_, entry)| !(skips_zeros && entry.is_zero()));
-        let pair = |(a, b): &(usize, usize)| Value::pair(&self.clusters[*a].points(), &self.clusters[*b].points());
+        let pair = |(a, b): &(usize, usize)| {
+            Value::pair(&self.clusters[*a].points(), &self.clusters[*b].points())
+        };
         let at = Address::new(round, DECIDE, 0);
-        chooser.best_noting(at, self.linkage.prefers(hand), options, pair, |tied| self.reordering(round, tied))
+        chooser.best_noting(at, self.linkage.prefers(hand), options, pair, |tied| {
+            self.reordering(round, tied)
+        })
     }
 
     /// Tied pairs that are not linked by shared clusters all get their turn, in any order. That holds wherever a merge
@@ -123,16 +132,21 @@ impl<'a> Matrix<'a> {
         }
         hand.watch.spend(WORK_OF_AN_UPDATE);
         let sizes = [a, b, c].map(|index| Number::count(self.clusters[index].members.len()));
-        let merging = Merging { ac: self.entry(a, c), bc: self.entry(b, c), ab: self.entry(a, b), sizes };
+        let merging =
+            Merging { ac: self.entry(a, c), bc: self.entry(b, c), ab: self.entry(a, b), sizes };
         let formed_at = [a, b, c].map(|index| self.clusters[index].formed_at.clone());
-        let entry = self.linkage.update(merging, formed_at, hand).or_else(|| hand.stand_in(Number::whole(0)));
+        let entry = self
+            .linkage
+            .update(merging, formed_at, hand)
+            .or_else(|| hand.stand_in(Number::whole(0)));
         entry.ok_or_else(|| self.linkage.not_euclidean(space))
     }
 
     /// Merges `b` into `a`. Returns the new entries, by the node of the other cluster.
     fn merge(&mut self, round: usize, a: usize, b: usize) -> Result<Vec<(usize, Number)>> {
         let parts = [a, b].into_iter().flat_map(|index| &self.clusters[index].members);
-        let members = parts.map(|member| Member { depth: member.depth + 1, ..*member }).collect_vec();
+        let members =
+            parts.map(|member| Member { depth: member.depth + 1, ..*member }).collect_vec();
         let name = self.clusters[a].name.wrapping_add(self.clusters[b].name);
         let mut links = vec![];
         for (step, c) in (0..self.clusters.len()).filter(|c| *c != a && *c != b).enumerate() {
@@ -147,7 +161,8 @@ impl<'a> Matrix<'a> {
             cluster.row.remove(b - index - 1);
         }
         let row = std::mem::take(&mut self.clusters[a].row);
-        self.clusters[a] = Cluster { node: self.space.len() + round - 1, members, name, formed_at, row };
+        self.clusters[a] =
+            Cluster { node: self.space.len() + round - 1, members, name, formed_at, row };
         Ok(links)
     }
 }

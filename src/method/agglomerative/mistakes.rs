@@ -3,7 +3,8 @@
 use crate::method::hierarchy;
 use crate::trace::Rule;
 
-const AVERAGE: &str = "Average linkage is the mean over all cross pairs, so a larger cluster weighs more.";
+const AVERAGE: &str =
+    "Average linkage is the mean over all cross pairs, so a larger cluster weighs more.";
 const WARD: &str = "Ward's height is the increase in SSE.";
 
 pub static COMPLETE_USES_MIN: Rule = Rule::mistake(
@@ -25,7 +26,8 @@ pub static AVERAGE_UNWEIGHTED: Rule =
     Rule::mistake("average-unweighted", "take the plain mean of the two old rows", AVERAGE);
 pub static AVERAGE_SUM_SIZES: Rule =
     Rule::mistake("average-sum-sizes", "divide by the sizes added instead of multiplied", AVERAGE);
-pub static AVERAGE_AS_CENTROID: Rule = Rule::mistake("average-as-centroid", "measure between the centroids", AVERAGE);
+pub static AVERAGE_AS_CENTROID: Rule =
+    Rule::mistake("average-as-centroid", "measure between the centroids", AVERAGE);
 pub static STALE_ROW: Rule = Rule::mistake(
     "stale-row",
     "keep the first member's row after a merge",
@@ -41,11 +43,16 @@ pub static CENTROID_UNSQUARED: Rule = Rule::mistake(
     "run the update formula on plain distances",
     "The centroid update works on squared distances.",
 );
-pub static WARD_TOTAL: Rule = Rule::mistake("ward-total", "use the merged cluster's whole SSE", WARD);
-pub static WARD_ROOT: Rule =
-    Rule::convention("ward-scale", "swap the increase and √(2 × increase), which SciPy reports", WARD)
-        .unless_named("ward");
-pub static WARD_DOUBLED: Rule = Rule::convention("ward-scale", "report twice the increase", WARD).unless_named("ward");
+pub static WARD_TOTAL: Rule =
+    Rule::mistake("ward-total", "use the merged cluster's whole SSE", WARD);
+pub static WARD_ROOT: Rule = Rule::convention(
+    "ward-scale",
+    "swap the increase and √(2 × increase), which SciPy reports",
+    WARD,
+)
+.unless_named("ward");
+pub static WARD_DOUBLED: Rule =
+    Rule::convention("ward-scale", "report twice the increase", WARD).unless_named("ward");
 pub static HEIGHT_HALVED: Rule = Rule::convention(
     "height-halved",
     "draw each merge at half the distance, as phylogenetic trees do",

@@ -19,7 +19,9 @@ use crate::data::{Setting, Settings};
 use crate::fault::Result;
 use crate::metric::{Metric, Space};
 use crate::number::{Number, Scalar};
-use crate::trace::{Address, END, Grid, Phase, Place, Scene, Tie, Ways, fingerprint, group_name, stage};
+use crate::trace::{
+    Address, END, Grid, Phase, Place, Scene, Tie, Ways, fingerprint, group_name, stage,
+};
 use linkage::{Kind, Linkage, Member};
 use std::collections::HashMap;
 use std::sync::Mutex;
@@ -29,21 +31,23 @@ const UPDATE: u8 = DECIDE + 2;
 /// Up to this many points, every starting distance gets its own step.
 const PAIRS_WORKED: usize = 10;
 
-static LINKAGE: Setting = Setting::new("linkage", "How the distance between two clusters is measured")
-    .of(&[
-        &["single", "min", "minimum", "nearest"],
-        &["complete", "max", "maximum", "farthest"],
-        &["average", "upgma", "groupaverage", "avg"],
-        &["weighted", "wpgma", "mcquitty"],
-        &["centroid", "upgmc"],
-        &["median", "wpgmc"],
-        &["ward", "wards"],
-    ])
-    .said("{} linkage");
-static WARD: Setting = Setting::new("ward", "Ward's heights: the increase in SSE, or SciPy's √(2 × increase)")
-    .of(&[&["increase"], &["scipy"]])
-    .only_with("linkage", "ward")
-    .said("heights on the “{}” scale");
+static LINKAGE: Setting =
+    Setting::new("linkage", "How the distance between two clusters is measured")
+        .of(&[
+            &["single", "min", "minimum", "nearest"],
+            &["complete", "max", "maximum", "farthest"],
+            &["average", "upgma", "groupaverage", "avg"],
+            &["weighted", "wpgma", "mcquitty"],
+            &["centroid", "upgmc"],
+            &["median", "wpgmc"],
+            &["ward", "wards"],
+        ])
+        .said("{} linkage");
+static WARD: Setting =
+    Setting::new("ward", "Ward's heights: the increase in SSE, or SciPy's √(2 × increase)")
+        .of(&[&["increase"], &["scipy"]])
+        .only_with("linkage", "ward")
+        .said("heights on the “{}” scale");
 
 pub static METHOD: Method = Method {
     name: "agglomerative",
@@ -92,13 +96,15 @@ fn start(space: &Space, settings: &Settings) -> Result<Box<dyn Run>> {
 
 /// The cell between a round's new cluster and the `step`-th of the others.
 fn link_address(round: usize, step: usize, names: [u64; 2]) -> Address {
-    Address::new(round, UPDATE, step).about(fingerprint(names[0]).wrapping_add(fingerprint(names[1])))
+    Address::new(round, UPDATE, step)
+        .about(fingerprint(names[0]).wrapping_add(fingerprint(names[1])))
 }
 
 impl Agglomerative {
     /// The matrix cell for two clusters that stand at the same time.
     fn link(&self, a: usize, b: usize) -> Number {
-        let written = self.links.get(a.max(b)).and_then(|row| row.iter().find(|(node, _)| *node == a.min(b)));
+        let written =
+            self.links.get(a.max(b)).and_then(|row| row.iter().find(|(node, _)| *node == a.min(b)));
         if let Some((_, entry)) = written {
             return entry.clone();
         }
@@ -116,7 +122,9 @@ impl Agglomerative {
         let (mut members, mut open) = (vec![], vec![(node, 0)]);
         while let Some((node, depth)) = open.pop() {
             match self.tree.join(node) {
-                Some(join) => open.extend(join.children.iter().rev().map(|child| (*child, depth + 1))),
+                Some(join) => {
+                    open.extend(join.children.iter().rev().map(|child| (*child, depth + 1)))
+                }
                 None => members.push(Member { point: node, depth }),
             }
         }
@@ -179,7 +187,11 @@ impl Run for Agglomerative {
     }
 
     fn round_title(&self, round: usize) -> String {
-        if round == 0 { "Start".into() } else { format!("Merge {round} of {}", self.tree.joins.len()) }
+        if round == 0 {
+            "Start".into()
+        } else {
+            format!("Merge {round} of {}", self.tree.joins.len())
+        }
     }
 
     fn scene(&self, place: Place) -> Scene {
@@ -202,7 +214,11 @@ impl Run for Agglomerative {
         // Under these linkages the matrix depends on how each cluster was built, and not only on its members.
         if matches!(self.linkage.kind, Kind::Weighted | Kind::Median) {
             return Some(fingerprint(
-                self.tree.clusters_after(round).iter().map(|node| self.tree.shape(*node)).collect::<Vec<_>>(),
+                self.tree
+                    .clusters_after(round)
+                    .iter()
+                    .map(|node| self.tree.shape(*node))
+                    .collect::<Vec<_>>(),
             ));
         }
         Some(self.tree.state(round))

@@ -31,14 +31,21 @@ pub struct Clusters<'a> {
 impl<'a> Clusters<'a> {
     pub fn new(space: &'a Space, kind: Kind, clusters: &[Cluster]) -> Self {
         let (order, weights) = clusters.iter().flatten().copied().unzip();
-        let ends =
-            clusters.iter().scan(0, |end, cluster| Some(std::mem::replace(end, *end + cluster.len()) + cluster.len()));
-        Self { rows: Rows::new(space, order), weights, starts: [0].into_iter().chain(ends).collect(), kind }
+        let ends = clusters.iter().scan(0, |end, cluster| {
+            Some(std::mem::replace(end, *end + cluster.len()) + cluster.len())
+        });
+        Self {
+            rows: Rows::new(space, order),
+            weights,
+            starts: [0].into_iter().chain(ends).collect(),
+            kind,
+        }
     }
 
     /// Fills `out` with the entries between a cluster and each of those after it.
     pub fn fill(&self, cluster: usize, out: &mut [f64], [row, total]: &mut [Vec<f64>; 2]) {
-        let (members, later) = (self.starts[cluster]..self.starts[cluster + 1], self.starts[cluster + 1]);
+        let (members, later) =
+            (self.starts[cluster]..self.starts[cluster + 1], self.starts[cluster + 1]);
         if self.weights.len() - self.starts[cluster] == out.len() + 1 {
             return self.rows.fill(members.start, later, out);
         }
@@ -53,8 +60,12 @@ impl<'a> Clusters<'a> {
             let totals = total[ends[0] - later..ends[1] - later].iter();
             *entry = match self.kind {
                 Kind::Single => totals.copied().fold(f64::INFINITY, f64::min),
-                Kind::Complete => totals.fold(0.0, |most, total| if *total > most { *total } else { most }),
-                _ => totals.zip(&self.weights[ends[0]..]).map(|(total, weight)| total * weight).sum(),
+                Kind::Complete => {
+                    totals.fold(0.0, |most, total| if *total > most { *total } else { most })
+                }
+                _ => {
+                    totals.zip(&self.weights[ends[0]..]).map(|(total, weight)| total * weight).sum()
+                }
             };
         }
     }
@@ -87,7 +98,8 @@ impl<'a> Clusters<'a> {
             let (earlier, later) = if a.1 <= b.1 { (a, b) } else { (b, a) };
             if slack.ceiling(later.0) < earlier.0 { later } else { earlier }
         };
-        let lesser = |a: Vec<(f64, usize)>, b: Vec<_>| itertools::izip!(a, b, slacks).map(nearer).collect();
+        let lesser =
+            |a: Vec<(f64, usize)>, b: Vec<_>| itertools::izip!(a, b, slacks).map(nearer).collect();
         (0..shares).into_par_iter().map(share).reduce_with(lesser).unwrap_or_default()
     }
 }
@@ -96,12 +108,12 @@ impl<'a> Clusters<'a> {
 fn gather(kind: Kind, weight: f64, row: &[f64], total: &mut [f64]) {
     let pairs = total.iter_mut().zip(row);
     match kind {
-        Kind::Single => {
-            pairs.for_each(|(total, distance)| *total = if *distance < *total { *distance } else { *total })
-        }
-        Kind::Complete => {
-            pairs.for_each(|(total, distance)| *total = if *distance > *total { *distance } else { *total })
-        }
+        Kind::Single => pairs.for_each(|(total, distance)| {
+            *total = if *distance < *total { *distance } else { *total }
+        }),
+        Kind::Complete => pairs.for_each(|(total, distance)| {
+            *total = if *distance > *total { *distance } else { *total }
+        }),
         _ => pairs.for_each(|(total, distance)| *total += weight * distance),
     }
 }
@@ -109,11 +121,17 @@ fn gather(kind: Kind, weight: f64, row: &[f64], total: &mut [f64]) {
 /// `Linkage::defined` for two large clusters, faster; `None` where that is as fast.
 pub fn entry(space: &Space, kind: Kind, x: &[Member], y: &[Member]) -> Option<f64> {
     let weighted = |members: &[Member]| {
-        let weight =
-            |depth: usize| if kind == Kind::Weighted { 0.5_f64.powi(depth as i32) } else { 1.0 / members.len() as f64 };
+        let weight = |depth: usize| {
+            if kind == Kind::Weighted {
+                0.5_f64.powi(depth as i32)
+            } else {
+                1.0 / members.len() as f64
+            }
+        };
         members.iter().map(|member| (member.point, weight(member.depth))).collect()
     };
-    let is_pairwise = matches!(kind, Kind::Single | Kind::Complete | Kind::Average | Kind::Weighted);
+    let is_pairwise =
+        matches!(kind, Kind::Single | Kind::Complete | Kind::Average | Kind::Weighted);
     (is_pairwise && space.metric == Metric::Euclidean && x.len() * y.len() > 100).then(|| {
         let (mut out, pair) = ([0.0], if x.len() < y.len() { [x, y] } else { [y, x] });
         Clusters::new(space, kind, &pair.map(weighted)).fill(0, &mut out, &mut Default::default());
@@ -129,19 +147,27 @@ fn applies(space: &Space, kind: Kind) -> bool {
 
 /// The clusters left, in the order of their first points, and the merges made, in no order of height.
 pub fn head_start(space: &Space, kind: Kind) -> Result<(Vec<Cluster>, Vec<Merge>)> {
-    let (mut clusters, mut merges) = ((0..space.len()).map(|point| vec![(point, 1.0)]).collect_vec(), vec![]);
+    let (mut clusters, mut merges) =
+        ((0..space.len()).map(|point| vec![(point, 1.0)]).collect_vec(), vec![]);
     for _ in 0..if applies(space, kind) { ROUNDS } else { 0 } {
         space.hand.watch.tick(merges.len(), space.len())?;
         let slacks = clusters.iter().map(|cluster| space.slack(cluster[0].0)).collect_vec();
         let nearest = Clusters::new(space, kind, &clusters).nearest(&slacks);
-        for (a, (height, b)) in nearest.iter().copied().enumerate().filter(|(a, (_, b))| a < b && nearest[*b].1 == *a) {
-            merges.push(Merge { a: clusters[a][0].0, b: clusters[b][0].0, height, slack: slacks[a].of(height) });
+        for (a, (height, b)) in
+            nearest.iter().copied().enumerate().filter(|(a, (_, b))| a < b && nearest[*b].1 == *a)
+        {
+            merges.push(Merge {
+                a: clusters[a][0].0,
+                b: clusters[b][0].0,
+                height,
+                slack: slacks[a].of(height),
+            });
             let other = std::mem::take(&mut clusters[b]);
             clusters[a].extend(other);
             let size = clusters[a].len() as f64;
-            clusters[a]
-                .iter_mut()
-                .for_each(|(_, weight)| *weight = if kind == Kind::Weighted { *weight / 2.0 } else { 1.0 / size });
+            clusters[a].iter_mut().for_each(|(_, weight)| {
+                *weight = if kind == Kind::Weighted { *weight / 2.0 } else { 1.0 / size }
+            });
         }
         clusters.retain(|cluster| !cluster.is_empty());
     }

@@ -14,11 +14,21 @@ use itertools::Itertools;
 const CELLS_ENTERED: usize = 40;
 
 pub const FUNCTIONS: &[Function] = &[
-    Function::new("linkage(X, Y)", "The linkage distance between two clusters", "linkage({P1, P2}, P3)", linkage)
-        .worked(work_entry)
-        .explained(explain),
-    Function::new("matrix(after=i)", "The matrix between the clusters after i merges", "matrix(after=1)", matrix)
-        .worked(work_in_matrix),
+    Function::new(
+        "linkage(X, Y)",
+        "The linkage distance between two clusters",
+        "linkage({P1, P2}, P3)",
+        linkage,
+    )
+    .worked(work_entry)
+    .explained(explain),
+    Function::new(
+        "matrix(after=i)",
+        "The matrix between the clusters after i merges",
+        "matrix(after=1)",
+        matrix,
+    )
+    .worked(work_in_matrix),
 ];
 
 enum Pair {
@@ -33,14 +43,17 @@ fn pair<'a>(call: &'a Call) -> Result<(&'a Agglomerative, Pair)> {
     let groups = call.data().disjoint_groups(call.arguments)?;
     let nodes = [&groups[0], &groups[1]].map(|members| run.tree.node_with(members));
     if let [Some(a), Some(b)] = nodes
-        && (a.max(b) < run.tree.size() || run.tree.clusters_after(run.tree.round_of(a.max(b))).contains(&a.min(b)))
+        && (a.max(b) < run.tree.size()
+            || run.tree.clusters_after(run.tree.round_of(a.max(b))).contains(&a.min(b)))
     {
         return Ok((run, Pair::Cell(a, b)));
     }
     let members = |side: usize| match nodes[side] {
         Some(node) => Ok(run.members(node)),
         // Two points can merge in one way only.
-        None if groups[side].len() == 2 || !matches!(run.linkage.kind, Kind::Weighted | Kind::Median) => {
+        None if groups[side].len() == 2
+            || !matches!(run.linkage.kind, Kind::Weighted | Kind::Median) =>
+        {
             Ok(groups[side].iter().map(|point| Member { point: *point, depth: 1 }).collect())
         }
         None => {
@@ -85,9 +98,14 @@ fn explain(call: &Call) -> Result<Vec<Scene>> {
         "No matrix of this run has these two clusters, so apply {} linkage to their points.",
         run.linkage.name()
     ));
-    let [first, second] = [&members[..x.len()], &members[x.len()..]].map(|own| call.data().cluster(own));
+    let [first, second] =
+        [&members[..x.len()], &members[x.len()..]].map(|own| call.data().cluster(own));
     let name = format!("d({first}, {second})");
-    let working = run.tree.space.is_exact().then(|| run.linkage.defined::<Worked>(&run.tree.space, &x, &y).line(&name));
+    let working = run
+        .tree
+        .space
+        .is_exact()
+        .then(|| run.linkage.defined::<Worked>(&run.tree.space, &x, &y).line(&name));
     Ok(vec![scene.working(working).table(run.tree.space.data_table(&members))])
 }
 
@@ -98,11 +116,19 @@ fn matrix(call: &Call) -> Result<Reading> {
     if nodes.len() > EXACT_LIMIT {
         refuse!("this matrix has {} rows, and a query gives at most {EXACT_LIMIT}", nodes.len(); "ask after more merges, or for linkage(X, Y)");
     }
-    let entry = |a: usize, b: usize| if a == b { Number::count(run.linkage.similar.into()) } else { run.link(a, b) };
+    let entry = |a: usize, b: usize| {
+        if a == b { Number::count(run.linkage.similar.into()) } else { run.link(a, b) }
+    };
     let rows = nodes.iter().map(|a| Value::numbers(nodes.iter().map(|b| entry(*a, *b)))).collect();
     let blank = |a: usize, b: usize| {
-        if a == b || nodes.len() > CELLS_ENTERED { Blanks::None } else { Blanks::One(run.address(a, b)) }
+        if a == b || nodes.len() > CELLS_ENTERED {
+            Blanks::None
+        } else {
+            Blanks::One(run.address(a, b))
+        }
     };
-    let blanks = nodes.iter().map(|a| Blanks::Each(nodes.iter().map(|b| blank(*a, *b)).collect())).collect();
-    Ok(Reading::new(Value::List(rows), Address::new(round, UPDATE, LAST)).filling(Blanks::Each(blanks)))
+    let blanks =
+        nodes.iter().map(|a| Blanks::Each(nodes.iter().map(|b| blank(*a, *b)).collect())).collect();
+    Ok(Reading::new(Value::List(rows), Address::new(round, UPDATE, LAST))
+        .filling(Blanks::Each(blanks)))
 }

@@ -58,14 +58,16 @@ pub const RECIPES: &[Recipe] = &[
 fn first_merge(maker: &mut Maker) -> Draft {
     let (count, dimensions) = maker.by_level([(4, 2), (4, 3), (5, 3)]);
     let points: Vec<Vec<i64>> = (0..count).map(|_| maker.row(dimensions, -2, 6)).collect();
-    let draft =
-        Draft::new("Which two points merge first?", "merge(1)").lettered("points", points).demand("height(1) > 1");
+    let draft = Draft::new("Which two points merge first?", "merge(1)")
+        .lettered("points", points)
+        .demand("height(1) > 1");
     draft.with("metric", maker.dice.one_of(&["manhattan", "euclidean"])).exposing(&["metric-swap"])
 }
 
 fn height(maker: &mut Maker, linkage: &'static str) -> Draft {
     let count = maker.by_level([4, 5, if linkage == "average" { 5 } else { 6 }]);
-    let merge = if maker.level == Level::Hard { count - 1 } else { count - 1 - maker.dice.below(2) };
+    let merge =
+        if maker.level == Level::Hard { count - 1 } else { count - 1 - maker.dice.below(2) };
     let text = if merge == count - 1 {
         "At what height do the last two clusters merge?".into()
     } else {
@@ -84,9 +86,16 @@ fn on_a_line(maker: &mut Maker, linkage: &'static str) -> Draft {
         .with("linkage", linkage)
 }
 
-fn with_rival_linkage(maker: &mut Maker, text: &str, function: &str, cut: &str, counts: [usize; 3]) -> Draft {
+fn with_rival_linkage(
+    maker: &mut Maker,
+    text: &str,
+    function: &str,
+    cut: &str,
+    counts: [usize; 3],
+) -> Draft {
     let (linkage, other) = maker.dice.one_of(&[("single", "complete"), ("complete", "single")]);
-    let rival = format!("{function}({cut}{}linkage={other})", if cut.is_empty() { "" } else { ", " });
+    let rival =
+        format!("{function}({cut}{}linkage={other})", if cut.is_empty() { "" } else { ", " });
     let draft = Draft::new(text, format!("{function}({cut})"))
         .lettered("distances", maker.matrix(maker.by_level(counts)))
         .with("linkage", linkage);
@@ -98,5 +107,11 @@ fn tree(maker: &mut Maker) -> Draft {
 }
 
 fn clusters(maker: &mut Maker) -> Draft {
-    with_rival_linkage(maker, "The merging stops at two clusters. Which are they?", "clusters", "k=2", [4, 5, 6])
+    with_rival_linkage(
+        maker,
+        "The merging stops at two clusters. Which are they?",
+        "clusters",
+        "k=2",
+        [4, 5, 6],
+    )
 }

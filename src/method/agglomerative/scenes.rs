@@ -32,8 +32,17 @@ fn matrix(
 ) -> Table {
     let nodes = run.tree.clusters_after(round);
     let active = nodes.iter().positions(|node| active.contains(node)).collect_vec();
-    let cell = |a: usize, b: usize| mark([nodes[a], nodes[b]], Cell::number(&run.link(nodes[a], nodes[b])));
-    matrix_table(title, nodes.len(), run.linkage.similar.into(), &active, |index| run.tree.heading(nodes[index]), cell)
+    let cell = |a: usize, b: usize| {
+        mark([nodes[a], nodes[b]], Cell::number(&run.link(nodes[a], nodes[b])))
+    };
+    matrix_table(
+        title,
+        nodes.len(),
+        run.linkage.similar.into(),
+        &active,
+        |index| run.tree.heading(nodes[index]),
+        cell,
+    )
 }
 
 fn title(run: &Agglomerative) -> &'static str {
@@ -77,18 +86,24 @@ fn start(run: &Agglomerative) -> Scene {
 
 fn find(run: &Agglomerative, round: usize) -> Scene {
     let [a, b] = run.tree.join_of(round).children;
-    let (best, extreme) = (run.link(a, b), if run.linkage.similar { "largest" } else { "smallest" });
-    let tied = run.ties.iter().find(|tie| tie.address.place.round == round).map(|tie| tie.options.len());
+    let (best, extreme) =
+        (run.link(a, b), if run.linkage.similar { "largest" } else { "smallest" });
+    let tied =
+        run.ties.iter().find(|tie| tie.address.place.round == round).map(|tie| tie.options.len());
     let pair = format!("{} and {}", name(run, a), name(run, b));
     let sentence = match tied {
         Some(count) => {
-            format!("{count} pairs share the {extreme} entry, {}. Any of them may merge; here {pair} do.", best.brief())
+            format!(
+                "{count} pairs share the {extreme} entry, {}. Any of them may merge; here {pair} do.",
+                best.brief()
+            )
         }
         None if round == run.tree.joins.len() => format!("Only {pair} are left, so they merge."),
         None => format!("The {extreme} entry is {}, so {pair} are the nearest pair.", best.brief()),
     };
-    let mark =
-        |[x, y]: [usize; 2], cell: Cell| cell.used(tied.is_some() && run.link(x, y) == best).best([x, y] == [a, b]);
+    let mark = |[x, y]: [usize; 2], cell: Cell| {
+        cell.used(tied.is_some() && run.link(x, y) == best).best([x, y] == [a, b])
+    };
     Scene::new(sentence)
         .working([format!("{} {}", entry_name(run, a, b), best.equals())])
         .table(matrix(run, title(run), round - 1, &[a, b], mark))
@@ -108,7 +123,8 @@ fn merge(run: &Agglomerative, round: usize) -> Scene {
     if round > 1 && !run.linkage.similar && join.height < run.tree.join_of(round - 1).height {
         sentence += " This is lower than the merge before: an inversion.";
     }
-    let root = Linkage { ward: WardScale::Root, ..run.linkage }.on_its_scale(Worked::of(&join.height));
+    let root =
+        Linkage { ward: WardScale::Root, ..run.linkage }.on_its_scale(Worked::of(&join.height));
     let scipy = ((run.linkage.kind, run.linkage.ward) == (Kind::Ward, WardScale::Increase))
         .then(|| root.line("on SciPy's scale, the height"));
     Scene::new(sentence)
@@ -135,15 +151,21 @@ pub fn entry_lines(run: &Agglomerative, x: usize, y: usize) -> Vec<String> {
         ab: link(a, b),
         sizes: [a, b, c].map(|node| Worked::count(tree.members(node).len())),
     };
-    let inner =
-        [a, b, c].map(|node| Worked::of(&tree.join(node).map_or_else(|| Number::whole(0), |join| join.height.clone())));
-    let updated = run.linkage.update(merging, inner, &space.hand).map(|entry| entry.line(&entry_name(run, new, c)));
+    let inner = [a, b, c].map(|node| {
+        Worked::of(&tree.join(node).map_or_else(|| Number::whole(0), |join| join.height.clone()))
+    });
+    let updated = run
+        .linkage
+        .update(merging, inner, &space.hand)
+        .map(|entry| entry.line(&entry_name(run, new, c)));
     let from_points = (run.linkage.is_geometric() && space.vectors().is_some())
-        || (run.linkage.kind == Kind::Average && tree.members(new).len() * tree.members(c).len() > 2);
+        || (run.linkage.kind == Kind::Average
+            && tree.members(new).len() * tree.members(c).len() > 2);
     let defined = (from_points && tree.size() <= 30)
         .then(|| run.linkage.defined::<Worked>(space, &run.members(new), &run.members(c)));
-    let defined =
-        defined.filter(|entry| entry.number() == run.link(new, c)).map(|entry| entry.line("from the points: d"));
+    let defined = defined
+        .filter(|entry| entry.number() == run.link(new, c))
+        .map(|entry| entry.line("from the points: d"));
     updated.into_iter().chain(defined).collect()
 }
 
@@ -152,7 +174,9 @@ fn update(run: &Agglomerative, round: usize, step: usize) -> Scene {
     let ([a, b], new, c) = (tree.join_of(round).children, tree.node_of(round), others[step]);
     let before = matrix(run, "Before", round - 1, &[a, b, c], |pair, cell| {
         let has = |node: usize| pair.contains(&node);
-        cell.used((has(c) && (has(a) || has(b))) || (run.linkage.is_geometric() && has(a) && has(b)))
+        cell.used(
+            (has(c) && (has(a) || has(b))) || (run.linkage.is_geometric() && has(a) && has(b)),
+        )
     });
     let after = matrix(run, "After", round, &[new, c], |pair, cell| {
         match others.iter().position(|other| pair.contains(&new) && pair.contains(other)) {
@@ -184,13 +208,18 @@ pub fn sheet(run: &Agglomerative, round: usize) -> Vec<Grid> {
         ],
         _ => {
             let (new, others) = (tree.node_of(round), run.others(round));
-            let row = others.iter().map(|other| (format!("to {}", name(run, *other)), link_query(run, new, *other)));
+            let row = others
+                .iter()
+                .map(|other| (format!("to {}", name(run, *other)), link_query(run, new, *other)));
             let matrix = Grid::list(&format!("New row: {}", name(run, new)), row)
                 .needing((1..=round).map(|round| format!("merge({round})")));
             vec![
                 Grid::list(
                     "Merge",
-                    [("which two join", format!("merge({round})")), ("height", format!("height({round})"))],
+                    [
+                        ("which two join", format!("merge({round})")),
+                        ("height", format!("height({round})")),
+                    ],
                 ),
                 matrix,
             ]

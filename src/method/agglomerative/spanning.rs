@@ -18,7 +18,8 @@ pub fn merge_all(space: &Space) -> Result<Vec<Merge>> {
     let mut merges = vec![];
     for level in levels(spanning_tree(space)?) {
         space.hand.watch.check()?;
-        let ceiling = level.iter().map(|edge| edge.height + edge.slack).fold(f64::NEG_INFINITY, f64::max);
+        let ceiling =
+            level.iter().map(|edge| edge.height + edge.slack).fold(f64::NEG_INFINITY, f64::max);
         for group in forest.groups_joined_by(&level) {
             for joining in joining_order(space, &forest, &group.clusters, ceiling) {
                 merges.push(Merge { a: group.clusters[0], b: joining, ..group.edge });
@@ -26,16 +27,22 @@ pub fn merge_all(space: &Space) -> Result<Vec<Merge>> {
             forest.join(&group.clusters);
         }
     }
-    Ok(merges.into_iter().map(|merge| Merge { height: sign(space) * merge.height, ..merge }).collect())
+    Ok(merges
+        .into_iter()
+        .map(|merge| Merge { height: sign(space) * merge.height, ..merge })
+        .collect())
 }
 
 fn spanning_tree(space: &Space) -> Result<Vec<Merge>> {
     let count = space.len();
     // Euclidean edges are compared as squares, from columns that shrink along with `outside`.
-    let mut columns =
-        space.vectors().filter(|_| space.metric == Metric::Euclidean).map(|points| Columns::of(points, 0..count));
+    let mut columns = space
+        .vectors()
+        .filter(|_| space.metric == Metric::Euclidean)
+        .map(|points| Columns::of(points, 0..count));
     let mut outside: Vec<usize> = (0..count).collect();
-    let (mut reach, mut via, mut row) = (vec![f64::INFINITY; count], vec![0; count], vec![0.0; count]);
+    let (mut reach, mut via, mut row) =
+        (vec![f64::INFINITY; count], vec![0; count], vec![0.0; count]);
     let (mut edges, mut next) = (Vec::with_capacity(count), 0);
     while outside.len() > 1 {
         space.hand.watch.tick(edges.len(), count)?;
@@ -45,13 +52,13 @@ fn spanning_tree(space: &Space) -> Result<Vec<Merge>> {
         let row = &mut row[..outside.len()];
         match &mut columns {
             Some(columns) => {
-                let place: Vec<f64> = columns.0.iter_mut().map(|column| column.swap_remove(next)).collect();
+                let place: Vec<f64> =
+                    columns.0.iter_mut().map(|column| column.swap_remove(next)).collect();
                 squares(columns, &place, row);
             }
-            None => row
-                .iter_mut()
-                .zip(&outside)
-                .for_each(|(cell, other)| *cell = sign(space) * space.distance::<f64>(point, *other)),
+            None => row.iter_mut().zip(&outside).for_each(|(cell, other)| {
+                *cell = sign(space) * space.distance::<f64>(point, *other)
+            }),
         }
         shorten(row, point, &mut reach, &mut via);
         let nearest = least(&reach);
@@ -118,7 +125,9 @@ impl Forest {
 
     fn join(&mut self, clusters: &[usize]) {
         let homes = clusters.iter().map(|cluster| self.home[*cluster]).collect_vec();
-        let Some(kept) = homes.iter().copied().max_by_key(|home| self.members[*home].len()) else { return };
+        let Some(kept) = homes.iter().copied().max_by_key(|home| self.members[*home].len()) else {
+            return;
+        };
         for home in homes.into_iter().filter(|home| *home != kept) {
             let moved = std::mem::take(&mut self.members[home]);
             moved.iter().for_each(|point| self.home_of[*point] = kept);

@@ -4,7 +4,8 @@ use super::linkage::Kind;
 use crate::metric::BY_SQUARING;
 use crate::trace::{Way, Ways};
 
-pub static FROM_THE_POINTS: Way = Way("work each entry out afresh, from the points' distances or the clusters' means");
+pub static FROM_THE_POINTS: Way =
+    Way("work each entry out afresh, from the points' distances or the clusters' means");
 pub static BY_SSE: Way = Way("take the two clusters' SSEs from that of their union");
 
 static PAIRWISE: &[Ways] = &[&[&FROM_THE_POINTS]];

@@ -15,7 +15,9 @@ use crate::data::{K, Partition, Settings, Value};
 use crate::fault::{Fault, Result};
 use crate::metric::Space;
 use crate::number::Number;
-use crate::trace::{Address, Cell, END, Grid, Phase, Place, Prefer, Scene, Tie, fingerprint, stage};
+use crate::trace::{
+    Address, Cell, END, Grid, Phase, Place, Prefer, Scene, Tie, fingerprint, stage,
+};
 use crate::words::counted;
 
 const CHOOSE: u8 = 12;
@@ -31,7 +33,8 @@ pub static METHOD: Method = Method {
     is_comparable: false,
     settings: &[&K],
     functions: &[
-        &[Function::new("split(i)", "The two clusters of split i", "split(1)", split).counting_steps()],
+        &[Function::new("split(i)", "The two clusters of split i", "split(1)", split)
+            .counting_steps()],
         centered::FUNCTIONS,
     ],
     rules: &[],
@@ -54,16 +57,21 @@ fn each_sse(space: &Space, groups: &[Vec<usize>]) -> Vec<Number> {
 fn start(space: &Space, settings: &Settings) -> Result<Box<dyn Run>> {
     kmeans::check_space(space, "bisecting K-Means")?;
     space.check_pairwise("bisecting K-Means")?;
-    let missing = || Fault::new("bisecting K-Means needs the number of clusters").help("add `k`").on("method");
+    let missing = || {
+        Fault::new("bisecting K-Means needs the number of clusters").help("add `k`").on("method")
+    };
     let k = settings.count(&K, 1, space.len().min(CLUSTER_LIMIT))?.ok_or_else(missing)?;
     let (mut partitions, mut splits, mut chooser) =
         (vec![Partition { of: vec![0; space.len()], count: 1 }], vec![], space.chooser());
     for round in 1..k {
         space.hand.watch.tick(round, k)?;
         let stuck = || {
-            Fault::new(format!("k is {k}, but the points can be told apart into only {}", counted(round, "cluster")))
-                .help("use a smaller k")
-                .on("k")
+            Fault::new(format!(
+                "k is {k}, but the points can be told apart into only {}",
+                counted(round, "cluster")
+            ))
+            .help("use a smaller k")
+            .on("k")
         };
         let mut groups = partitions[round - 1].groups();
         let (entered, sse) = (
@@ -72,9 +80,12 @@ fn start(space: &Space, settings: &Settings) -> Result<Box<dyn Run>> {
         );
         let options = sse.iter().enumerate().filter(|(_, sse)| !sse.is_zero());
         let highest = || {
-            chooser.best(Address::new(round, CHOOSE, 0), Prefer::Most, options, |index| Value::group(&groups[*index]))
+            chooser.best(Address::new(round, CHOOSE, 0), Prefer::Most, options, |index| {
+                Value::group(&groups[*index])
+            })
         };
-        let members = groups.remove(entered.as_ref().map(|(index, _)| *index).or_else(highest).ok_or_else(stuck)?);
+        let members = groups
+            .remove(entered.as_ref().map(|(index, _)| *index).or_else(highest).ok_or_else(stuck)?);
         let halving = Halving::of(
             space,
             &members,
@@ -102,18 +113,26 @@ fn split(call: &Call) -> Result<Reading> {
 
 impl Bisecting {
     fn choice(&self, round: usize) -> Scene {
-        let (space, partition, members) = (&self.space, &self.partitions[round - 1], &self.splits[round - 1].0.members);
+        let (space, partition, members) =
+            (&self.space, &self.partitions[round - 1], &self.splits[round - 1].0.members);
         let (groups, chosen) = (partition.groups(), partition.of[members[0]]);
         let sse = each_sse(space, &groups);
         let sentence = if round == 1 {
             "All the points start in one cluster, so it is the one to split.".into()
         } else {
-            format!("No cluster has a higher SSE than {}, so it splits next.", space.data.set(members))
+            format!(
+                "No cluster has a higher SSE than {}, so it splits next.",
+                space.data.set(members)
+            )
         };
         let table = cluster_table(space, &groups, &["SSE"], Some(chosen), |cluster| {
             vec![Cell::number(&sse[cluster]).best(cluster == chosen)]
         });
-        Scene { sentence, tables: vec![table], ..spread::sse_scene(space, partition, &spread::means(space, &groups)) }
+        Scene {
+            sentence,
+            tables: vec![table],
+            ..spread::sse_scene(space, partition, &spread::means(space, &groups))
+        }
     }
 }
 
@@ -137,7 +156,12 @@ impl Run for Bisecting {
     }
 
     fn outline(&self) -> Vec<&'static str> {
-        vec!["Take the highest SSE", "Find its farthest pair", "Run 2-means on it", "Split, until there are K"]
+        vec![
+            "Take the highest SSE",
+            "Find its farthest pair",
+            "Run 2-means on it",
+            "Split, until there are K",
+        ]
     }
 
     fn given_rule(&self) -> Option<&'static str> {
@@ -154,7 +178,10 @@ impl Run for Bisecting {
                 Phase::new(round, DECIDE, "Split", 1, 3),
             ]
         };
-        (1..=self.splits.len()).flat_map(split).chain([Phase::new(END, stage::RESULT, "Result", 1, 3)]).collect()
+        (1..=self.splits.len())
+            .flat_map(split)
+            .chain([Phase::new(END, stage::RESULT, "Result", 1, 3)])
+            .collect()
     }
 
     fn round_title(&self, round: usize) -> String {
@@ -167,15 +194,19 @@ impl Run for Bisecting {
             return clusters_scene(
                 space,
                 &self.partitions[self.splits.len()],
-                format!("There are {}, as many as were asked for.", counted(self.partitions.len(), "cluster")),
+                format!(
+                    "There are {}, as many as were asked for.",
+                    counted(self.partitions.len(), "cluster")
+                ),
             );
         };
         match stage {
             CHOOSE => self.choice(round),
             PAIR => halving.pair_scene(space),
-            TWO_MEANS if step == 0 => halving
-                .iteration_scene(space, 1)
-                .ask("the two halves that 2-means ends with, like {A, B} {C}", format!("split({round})")),
+            TWO_MEANS if step == 0 => halving.iteration_scene(space, 1).ask(
+                "the two halves that 2-means ends with, like {A, B} {C}",
+                format!("split({round})"),
+            ),
             TWO_MEANS => halving.iteration_scene(space, step + 1),
             _ => {
                 let sentence = format!(
@@ -195,7 +226,10 @@ impl Run for Bisecting {
             END => vec![Grid::list("At the end", [("clusters", "clusters()"), ("SSE", "sse()")])],
             _ => vec![Grid::list(
                 "Split",
-                [("halves", format!("split({round})")), ("total SSE", format!("sse(after={round})"))],
+                [
+                    ("halves", format!("split({round})")),
+                    ("total SSE", format!("sse(after={round})")),
+                ],
             )],
         }
     }

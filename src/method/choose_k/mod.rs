@@ -28,12 +28,14 @@ static LOWEST_SSE: Rule = Rule::mistake(
 );
 
 /// In a query on a partition, `k` picks one of those tried.
-static LARGEST_K: Setting = Setting { is_bound: true, ..Setting::new("k", "The largest K to try").like("6") };
+static LARGEST_K: Setting =
+    Setting { is_bound: true, ..Setting::new("k", "The largest K to try").like("6") };
 
-const FUNCTIONS: &[Function] = &[Function::new("best_k()", "The K that the method chooses", "best_k()", |call| {
-    Ok(Reading::blank(Value::count(call.run_of::<ChooseK>()?.best), CHOICE)
-        .reading_rounds(call.run_of::<ChooseK>()?.history()))
-})];
+const FUNCTIONS: &[Function] =
+    &[Function::new("best_k()", "The K that the method chooses", "best_k()", |call| {
+        Ok(Reading::blank(Value::count(call.run_of::<ChooseK>()?.best), CHOICE)
+            .reading_rounds(call.run_of::<ChooseK>()?.history()))
+    })];
 
 pub static ELBOW: Method = Method {
     name: "elbow",
@@ -73,7 +75,8 @@ struct ChooseK {
 /// How far the curve at `k` lies below the chord between its ends. The perpendicular distance is in proportion.
 fn gap<T: Scalar>(optima: &[Optimum], k: usize) -> T {
     let sse = |k: usize| T::of(&optima[k - 1].sse);
-    let chord = sse(1) - (sse(1) - sse(optima.len())) * T::count(k - 1) / T::count((optima.len() - 1).max(1));
+    let chord = sse(1)
+        - (sse(1) - sse(optima.len())) * T::count(k - 1) / T::count((optima.len() - 1).max(1));
     chord.subtotal() - sse(k)
 }
 
@@ -87,17 +90,20 @@ fn start(space: &Space, settings: &Settings, by_elbow: bool) -> Result<Box<dyn R
     let optima = (1..=largest)
         .map(|k| space.hand.watch.tick(k, largest).and_then(|()| Optimum::find(space, k)))
         .collect::<Result<Vec<_>>>()?;
-    let mut run = ChooseK { space: space.clone(), by_elbow, optima, scores: vec![], best: 1, ties: vec![] };
+    let mut run =
+        ChooseK { space: space.clone(), by_elbow, optima, scores: vec![], best: 1, ties: vec![] };
     let score = |k: usize| match k {
         _ if by_elbow && space.hand.uses(&LOWEST_SSE) => Ok(Some(-run.optima[k - 1].sse.clone())),
         _ if by_elbow => Ok(Some(gap(&run.optima, k))),
         1 => Ok(None),
-        _ => Silhouettes::new(space, Centered::clustering(&run, k)).map(|silhouettes| Some(silhouettes.mean())),
+        _ => Silhouettes::new(space, Centered::clustering(&run, k))
+            .map(|silhouettes| Some(silhouettes.mean())),
     };
     run.scores = (1..=largest).map(score).collect::<Result<_>>()?;
     let mut chooser = space.chooser();
     // Partitions that tie have the same SSE, so the elbow does not depend on them. Their silhouettes may differ.
-    chooser.ties = run.optima.iter().filter(|_| !by_elbow).flat_map(|optimum| optimum.ties.clone()).collect();
+    chooser.ties =
+        run.optima.iter().filter(|_| !by_elbow).flat_map(|optimum| optimum.ties.clone()).collect();
     let options = (1..).zip(&run.scores).filter_map(|(k, score)| Some((k, score.as_ref()?)));
     run.best = chooser.best(CHOICE, Prefer::Most, options, |k| Value::count(*k)).unwrap_or(1);
     Ok(Box::new(ChooseK { ties: chooser.ties, ..run }))
@@ -127,9 +133,15 @@ impl Centered for ChooseK {
         let k = if round == END { self.best } else { round.clamp(1, self.optima.len()) };
         let clustering = loose(&self.space, self.optima[k - 1].partition.clone(), round, ());
         // Any K may turn out the best, so every K's partition is part of the past that matters.
-        let partitions = (1..).zip(&self.optima).map(|(k, optimum)| (k, crate::trace::fingerprint(&optimum.partition)));
+        let partitions = (1..)
+            .zip(&self.optima)
+            .map(|(k, optimum)| (k, crate::trace::fingerprint(&optimum.partition)));
         Clustering {
-            history: if round == END && self.space.is_exact() { partitions.collect() } else { vec![] },
+            history: if round == END && self.space.is_exact() {
+                partitions.collect()
+            } else {
+                vec![]
+            },
             ties: if self.by_elbow { self.optima[k - 1].ties.clone() } else { vec![] },
             ..clustering
         }
@@ -138,7 +150,11 @@ impl Centered for ChooseK {
 
 impl Run for ChooseK {
     fn summary(&self) -> String {
-        format!("{}, K up to {}", if self.by_elbow { "elbow" } else { "silhouettes" }, self.optima.len())
+        format!(
+            "{}, K up to {}",
+            if self.by_elbow { "elbow" } else { "silhouettes" },
+            self.optima.len()
+        )
     }
 
     fn outline(&self) -> Vec<&'static str> {
@@ -157,7 +173,13 @@ impl Run for ChooseK {
         let each = |k: usize| {
             [
                 Phase::new(k, BEST, "Best clusters", 1, 0),
-                Phase::new(k, SCORE, if self.by_elbow { "Plot" } else { "Score" }, self.points_worked() + 1, 1),
+                Phase::new(
+                    k,
+                    SCORE,
+                    if self.by_elbow { "Plot" } else { "Score" },
+                    self.points_worked() + 1,
+                    1,
+                ),
             ]
         };
         let rounds = (1 + usize::from(!self.by_elbow)..=self.optima.len()).flat_map(each);

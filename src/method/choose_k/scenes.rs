@@ -11,9 +11,13 @@ pub fn scene(run: &ChooseK, Place { round: k, stage, step }: Place) -> Scene {
         return choice(run);
     }
     if stage == BEST {
-        return run.optima[k - 1].scene(&run.space).ask(format!("the least SSE for K = {k}"), format!("best_sse({k})"));
+        return run.optima[k - 1]
+            .scene(&run.space)
+            .ask(format!("the least SSE for K = {k}"), format!("best_sse({k})"));
     }
-    if let (false, Ok(silhouettes)) = (run.by_elbow, Silhouettes::new(&run.space, Centered::clustering(run, k))) {
+    if let (false, Ok(silhouettes)) =
+        (run.by_elbow, Silhouettes::new(&run.space, Centered::clustering(run, k)))
+    {
         if step < run.points_worked() {
             return silhouettes.point_scene(step, &format!(", after={k}"));
         }
@@ -39,19 +43,34 @@ fn drop(run: &ChooseK, k: usize) -> Worked {
 fn table(run: &ChooseK, reached: usize, chosen: bool) -> Table {
     let active = if chosen { run.best } else { reached };
     let header = ["K", "best SSE", "drop", if run.by_elbow { "gap" } else { "silhouette" }];
-    Table::new("Scores", header[..3 + usize::from(chosen)].iter().copied()).rows(reached, Some(active - 1), |index| {
-        let k = index + 1;
-        let dropped = if k > 1 { Cell::number(&drop(run, k).number()) } else { Cell::pending() };
-        let score = run.scores[index].as_ref().map_or_else(Cell::pending, Cell::number).best(k == active);
-        let cells =
-            [Cell::new(k.to_string()), Cell::number(&run.optima[index].sse).best(!chosen && k == active), dropped];
-        cells.into_iter().chain(chosen.then_some(score)).collect()
-    })
+    Table::new("Scores", header[..3 + usize::from(chosen)].iter().copied()).rows(
+        reached,
+        Some(active - 1),
+        |index| {
+            let k = index + 1;
+            let dropped =
+                if k > 1 { Cell::number(&drop(run, k).number()) } else { Cell::pending() };
+            let score = run.scores[index]
+                .as_ref()
+                .map_or_else(Cell::pending, Cell::number)
+                .best(k == active);
+            let cells = [
+                Cell::new(k.to_string()),
+                Cell::number(&run.optima[index].sse).best(!chosen && k == active),
+                dropped,
+            ];
+            cells.into_iter().chain(chosen.then_some(score)).collect()
+        },
+    )
 }
 
 fn curve(run: &ChooseK, reached: usize, chosen: bool) -> Curve {
     let value = |k: usize| {
-        if run.by_elbow { Some(run.optima[k - 1].sse.float()) } else { run.scores[k - 1].as_ref().map(Number::float) }
+        if run.by_elbow {
+            Some(run.optima[k - 1].sse.float())
+        } else {
+            run.scores[k - 1].as_ref().map(Number::float)
+        }
     };
     Curve {
         title: if run.by_elbow { "Best SSE against K" } else { "Mean silhouette against K" }.into(),
@@ -71,7 +90,10 @@ fn choice(run: &ChooseK) -> Scene {
         .working([gap::<Worked>(&run.optima, best).line("gap")]),
         false => Scene::new(format!("The mean silhouette is highest at K = {best}, so we choose it.")),
     };
-    scene.table(table(run, largest, true)).figure(Some(curve(run, largest, true))).ask("the K to choose", "best_k()")
+    scene
+        .table(table(run, largest, true))
+        .figure(Some(curve(run, largest, true)))
+        .ask("the K to choose", "best_k()")
 }
 
 pub fn sheet(run: &ChooseK, round: usize) -> Vec<Grid> {
@@ -81,7 +103,15 @@ pub fn sheet(run: &ChooseK, round: usize) -> Vec<Grid> {
     let header = ["best SSE", "mean silhouette"];
     let row = |grid: Grid, k: usize| {
         let silhouette = (!run.by_elbow).then(|| (k > 1).then(|| format!("silhouette(after={k})")));
-        grid.row(format!("K = {k}"), std::iter::once(Some(format!("best_sse({k})"))).chain(silhouette))
+        grid.row(
+            format!("K = {k}"),
+            std::iter::once(Some(format!("best_sse({k})"))).chain(silhouette),
+        )
     };
-    vec![(1..=run.optima.len()).fold(Grid::new("Each K", header[..2 - usize::from(run.by_elbow)].iter().copied()), row)]
+    vec![
+        (1..=run.optima.len()).fold(
+            Grid::new("Each K", header[..2 - usize::from(run.by_elbow)].iter().copied()),
+            row,
+        ),
+    ]
 }

@@ -39,7 +39,13 @@ pub static METHOD: Method = Method {
     is_comparable: true,
     settings: &[],
     functions: &[queries::FUNCTIONS, hierarchy::FUNCTIONS],
-    rules: &[&NO_FOLLOWERS, &HEIGHT_GAP, hierarchy::RULES[0], hierarchy::RULES[1], hierarchy::RULES[2]],
+    rules: &[
+        &NO_FOLLOWERS,
+        &HEIGHT_GAP,
+        hierarchy::RULES[0],
+        hierarchy::RULES[1],
+        hierarchy::RULES[2],
+    ],
     recipes: recipes::RECIPES,
     start,
 };
@@ -55,8 +61,16 @@ fn start(space: &Space, _: &Settings) -> Result<Box<dyn Run>> {
     space.check_pairwise("DIANA")?;
     let mut chooser = space.chooser();
     let splits = in_number_type!(space, T => splitting::split_all::<T>(space, &mut chooser)?);
-    let merges = splits.iter().rev().map(|split| (split.splinter[0], split.stayer, split.height.clone())).collect();
-    Ok(Box::new(Diana { tree: Hierarchy::new(space, merges, Growth::Downward), splits, ties: chooser.ties }))
+    let merges = splits
+        .iter()
+        .rev()
+        .map(|split| (split.splinter[0], split.stayer, split.height.clone()))
+        .collect();
+    Ok(Box::new(Diana {
+        tree: Hierarchy::new(space, merges, Growth::Downward),
+        splits,
+        ties: chooser.ties,
+    }))
 }
 
 impl Run for Diana {

@@ -15,7 +15,9 @@ pub const FUNCTIONS: &[Function] = &[
         "splinter(1)",
         splinter,
     )
-    .worked(|call, at| Ok(Working::of(super::scenes::splinter_lines(call.run_of()?, at.place.round))))
+    .worked(|call, at| {
+        Ok(Working::of(super::scenes::splinter_lines(call.run_of()?, at.place.round)))
+    })
     .counting_steps(),
     Function::new(
         "mean_distance(p, set)",
@@ -23,7 +25,10 @@ pub const FUNCTIONS: &[Function] = &[
         "mean_distance(P1, {P2, P3})",
         |call| {
             let (point, group) = (call.point(0)?, call.group(1)?);
-            Ok(Reading::blank(mean_distance::<Number>(call.space(), point, &group), mean_address(point, &group)))
+            Ok(Reading::blank(
+                mean_distance::<Number>(call.space(), point, &group),
+                mean_address(point, &group),
+            ))
         },
     )
     .explained(|call| {
@@ -42,11 +47,9 @@ pub const FUNCTIONS: &[Function] = &[
         "divisive_coefficient()",
         |call| {
             let run: &Diana = call.run_of()?;
-            let history = run
-                .splits
-                .iter()
-                .enumerate()
-                .map(|(index, split)| (index + 1, fingerprint((&split.height, run.tree.halves(index + 1)))));
+            let history = run.splits.iter().enumerate().map(|(index, split)| {
+                (index + 1, fingerprint((&split.height, run.tree.halves(index + 1))))
+            });
             Ok(Reading::new(coefficient::<Number>(run)?, Address::new(END, stage::RESULT, 0))
                 .reading_rounds(history.filter(|_| run.tree.space.is_exact())))
         },
@@ -63,10 +66,8 @@ pub fn coefficient<T: Scalar>(run: &Diana) -> Result<T> {
     let Some(first) = run.splits.first().filter(|split| !split.height.is_zero()) else {
         refuse!("the divisive coefficient is undefined when all the points coincide");
     };
-    let leaving = run
-        .tree
-        .joins
-        .iter()
-        .flat_map(|join| join.children.iter().filter(|child| **child < run.tree.size()).map(|_| &join.height));
+    let leaving = run.tree.joins.iter().flat_map(|join| {
+        join.children.iter().filter(|child| **child < run.tree.size()).map(|_| &join.height)
+    });
     Ok(T::count(1) - T::mean(leaving.map(T::of)).subtotal() / T::of(&first.height))
 }

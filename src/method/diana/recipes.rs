@@ -12,11 +12,16 @@ pub const RECIPES: &[Recipe] = &[
                 .exposing(&["diana-no-followers"])
         },
     ),
-    Recipe::new("diana-height", "DIANA: heights", "The widest cluster splits next, at its diameter.", |maker| {
-        data(maker, Draft::new("At what height is the second split?", "height(2)"))
-            .rivals(["height(1)", "height(3)"])
-            .exposing(&["diana-height-gap"])
-    }),
+    Recipe::new(
+        "diana-height",
+        "DIANA: heights",
+        "The widest cluster splits next, at its diameter.",
+        |maker| {
+            data(maker, Draft::new("At what height is the second split?", "height(2)"))
+                .rivals(["height(1)", "height(3)"])
+                .exposing(&["diana-height-gap"])
+        },
+    ),
 ];
 
 fn data(maker: &mut Maker, draft: Draft) -> Draft {

@@ -14,16 +14,20 @@ use crate::number::{Number, Scalar, Worked};
 use crate::trace::{Address, Rule, Ways};
 use crate::words::numbered;
 
-static MEMBERSHIPS: Setting = Setting::new("memberships", "The starting memberships: a row for each point")
-    .starting()
-    .shaped(Shape::Rows)
-    .said("starting memberships {}")
-    .like("0.8 0.2; 0.3 0.7");
-static FUZZIFIER: Setting = Setting::new("m", "The fuzzifier, above 1 (default 2)").also(&["fuzzifier"]).like("2");
+static MEMBERSHIPS: Setting =
+    Setting::new("memberships", "The starting memberships: a row for each point")
+        .starting()
+        .shaped(Shape::Rows)
+        .said("starting memberships {}")
+        .like("0.8 0.2; 0.3 0.7");
+static FUZZIFIER: Setting =
+    Setting::new("m", "The fuzzifier, above 1 (default 2)").also(&["fuzzifier"]).like("2");
 
-const SHARES: &str = "A membership is 1 over the sum of (its distance / each distance) to the power 2/(m − 1).";
+const SHARES: &str =
+    "A membership is 1 over the sum of (its distance / each distance) to the power 2/(m − 1).";
 static EXPONENT: Rule = Rule::mistake("fcm-exponent", "use plain distance ratios", SHARES);
-static INVERTED: Rule = Rule::mistake("fcm-inverted", "turn the distance ratio upside down", SHARES);
+static INVERTED: Rule =
+    Rule::mistake("fcm-inverted", "turn the distance ratio upside down", SHARES);
 static NO_POWER: Rule = Rule::mistake(
     "fcm-no-power",
     "weight the center by u instead of u to the power m",
@@ -65,10 +69,16 @@ fn start(space: &Space, settings: &Settings) -> Result<Box<dyn Run>> {
         (Some(centers), None) => centers.into_iter().map(bare).collect(),
         (None, Some(rows)) => {
             centered::check_count(rows[0].len(), settings).on("memberships")?;
-            let column = |cluster: usize| rows.iter().map(|row| row[cluster].clone()).collect::<Vec<_>>();
+            let column =
+                |cluster: usize| rows.iter().map(|row| row[cluster].clone()).collect::<Vec<_>>();
             (0..rows[0].len())
                 .map(|cluster| {
-                    model.refit(space, &column(cluster), &bare(space.mean(&[0])), center_address(0, cluster))
+                    model.refit(
+                        space,
+                        &column(cluster),
+                        &bare(space.mean(&[0])),
+                        center_address(0, cluster),
+                    )
                 })
                 .collect()
         }
@@ -86,7 +96,9 @@ fn starting_centers(space: &Space, settings: &Settings) -> Result<Option<Vec<Vec
     if settings.get(&CENTERS).is_some() || settings.get(&MEMBERSHIPS).is_some() {
         return centered::given_centers(space, settings);
     }
-    let Some(k) = settings.count(&K, 1, space.len().min(centered::CLUSTER_LIMIT))? else { return Ok(None) };
+    let Some(k) = settings.count(&K, 1, space.len().min(centered::CLUSTER_LIMIT))? else {
+        return Ok(None);
+    };
     let centers = Seeding::spread_out(space, k, 0).centers(space);
     centered::check_count(centers.len(), settings)?;
     Ok(Some(centers))
@@ -110,17 +122,27 @@ fn memberships(space: &Space, value: &Value) -> Result<Vec<Vec<Number>>> {
     Ok(rows)
 }
 
-fn squares<T: Scalar>(space: &Space, components: &[Component<T>], round: usize, point: usize) -> Vec<T> {
-    let square =
-        |(cluster, component): (usize, &Component<T>)| squared_gap(space, &component.center, round, point, cluster);
+fn squares<T: Scalar>(
+    space: &Space,
+    components: &[Component<T>],
+    round: usize,
+    point: usize,
+) -> Vec<T> {
+    let square = |(cluster, component): (usize, &Component<T>)| {
+        squared_gap(space, &component.center, round, point, cluster)
+    };
     components.iter().enumerate().map(square).collect()
 }
 
 impl Model for Fuzzy {
     const TITLE: &'static str = "fuzzy c-means";
     const SYMBOL: &'static str = "u";
-    const OUTLINE: [&'static str; 4] =
-        ["Start with K centers", "Share out each point", "Move to weighted means", "Stop if none moved"];
+    const OUTLINE: [&'static str; 4] = [
+        "Start with K centers",
+        "Share out each point",
+        "Move to weighted means",
+        "Stop if none moved",
+    ];
     const RECIPES: [&'static str; 2] = [
         "The nearer a center, the larger its share of the point. A point on a center belongs to it fully.",
         "The new center is the mean of all the points, each weighted by its membership to the power m.",
@@ -128,21 +150,35 @@ impl Model for Fuzzy {
 
     const WAYS: &'static [Ways] = soft::WAYS;
 
-    fn shares<T: Scalar>(&self, space: &Space, components: &[Component<T>], round: usize, point: usize) -> Vec<T> {
+    fn shares<T: Scalar>(
+        &self,
+        space: &Space,
+        components: &[Component<T>],
+        round: usize,
+        point: usize,
+    ) -> Vec<T> {
         let hand = &space.hand;
-        let squares: Vec<T> = squares(space, components, round, point).into_iter().map(T::result).collect();
+        let squares: Vec<T> =
+            squares(space, components, round, point).into_iter().map(T::result).collect();
         let on_top = |square: &T| square.float() < 1e-200;
         let coincident = squares.iter().filter(|square| on_top(square)).count();
         let share = |own: &T| {
             if hand.takes(&BY_RECIPROCALS) {
-                let reciprocal = |square: &T| hand.term(T::count(1) / square.clone().pow(T::of(&self.power)));
+                let reciprocal =
+                    |square: &T| hand.term(T::count(1) / square.clone().pow(T::of(&self.power)));
                 return reciprocal(own) / T::total(squares.iter().map(reciprocal));
             }
             let ratios = squares.iter().map(|other| {
-                if space.hand.uses(&INVERTED) { other.clone() / own.clone() } else { own.clone() / other.clone() }
+                if space.hand.uses(&INVERTED) {
+                    other.clone() / own.clone()
+                } else {
+                    own.clone() / other.clone()
+                }
             });
-            let powers = ratios
-                .map(|ratio| if space.hand.uses(&EXPONENT) { ratio.sqrt() } else { ratio }.pow(T::of(&self.power)));
+            let powers = ratios.map(|ratio| {
+                if space.hand.uses(&EXPONENT) { ratio.sqrt() } else { ratio }
+                    .pow(T::of(&self.power))
+            });
             match T::total(powers.map(|power| hand.term(power))) {
                 total if total.float().is_finite() => T::count(1) / total.subtotal(),
                 _ => T::count(0),
@@ -151,20 +187,45 @@ impl Model for Fuzzy {
         squares
             .iter()
             .map(|own| {
-                if coincident > 0 { (T::count(on_top(own).into()) / T::count(coincident)).result() } else { share(own) }
+                if coincident > 0 {
+                    (T::count(on_top(own).into()) / T::count(coincident)).result()
+                } else {
+                    share(own)
+                }
             })
             .collect()
     }
 
-    fn refit<T: Scalar>(&self, space: &Space, shares: &[T], old: &Component<T>, at: Address) -> Component<T> {
-        let weight =
-            |share: &T| if space.hand.uses(&NO_POWER) { share.clone() } else { share.clone().pow(T::of(&self.m)) };
+    fn refit<T: Scalar>(
+        &self,
+        space: &Space,
+        shares: &[T],
+        old: &Component<T>,
+        at: Address,
+    ) -> Component<T> {
+        let weight = |share: &T| {
+            if space.hand.uses(&NO_POWER) {
+                share.clone()
+            } else {
+                share.clone().pow(T::of(&self.m))
+            }
+        };
         let weights: Vec<T> = shares.iter().map(|share| space.hand.term(weight(share))).collect();
-        Component { center: space.hand.coordinates(at, weighted_mean(space, &weights, &old.center)), shape: vec![] }
+        Component {
+            center: space.hand.coordinates(at, weighted_mean(space, &weights, &old.center)),
+            shape: vec![],
+        }
     }
 
-    fn share_lines(&self, space: &Space, components: &[Component<Number>], round: usize, point: usize) -> Vec<String> {
-        let worked: Vec<Component<Worked>> = components.iter().map(|component| component.convert(Worked::of)).collect();
+    fn share_lines(
+        &self,
+        space: &Space,
+        components: &[Component<Number>],
+        round: usize,
+        point: usize,
+    ) -> Vec<String> {
+        let worked: Vec<Component<Worked>> =
+            components.iter().map(|component| component.convert(Worked::of)).collect();
         squares(space, &worked, round, point)
             .iter()
             .take(3)

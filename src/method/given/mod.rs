@@ -35,7 +35,10 @@ fn start(space: &Space, _: &Settings) -> Result<Box<dyn Run>> {
     let mut ready: Vec<f64> = vec![f64::NEG_INFINITY; space.len()];
     for join in &listed.joins {
         ready.push(
-            join.children.iter().map(|child| ready[*child]).fold(crate::number::Scalar::float(&join.height), f64::max),
+            join.children
+                .iter()
+                .map(|child| ready[*child])
+                .fold(crate::number::Scalar::float(&join.height), f64::max),
         );
     }
     let mut order: Vec<usize> = (0..merges.len()).collect();
@@ -69,9 +72,12 @@ impl Run for Given {
         }
         let join = tree.join_of(round);
         let [a, b] = join.children.map(|child| tree.space.data.cluster(tree.members(child)));
-        Scene::new(format!("The lowest bar not yet read joins {a} and {b}, at height {}.", join.height))
-            .table(tree.log(round, Some(round)))
-            .figure(Some(tree.after(round, true)))
+        Scene::new(format!(
+            "The lowest bar not yet read joins {a} and {b}, at height {}.",
+            join.height
+        ))
+        .table(tree.log(round, Some(round)))
+        .figure(Some(tree.after(round, true)))
     }
 
     fn sheet(&self, round: usize) -> Vec<Grid> {

@@ -5,7 +5,12 @@ use crate::method::{Draft, Maker, Recipe};
 use crate::words::letter;
 
 pub const RECIPES: &[Recipe] = &[
-    Recipe::new("dendrogram-cut", "Cutting a dendrogram", "Count the upright lines that the cut crosses.", cut),
+    Recipe::new(
+        "dendrogram-cut",
+        "Cutting a dendrogram",
+        "Count the upright lines that the cut crosses.",
+        cut,
+    ),
     Recipe::new(
         "dendrogram-cophenetic",
         "Heights in a dendrogram",
@@ -21,7 +26,11 @@ fn tree(maker: &mut Maker, count: usize) -> (Value, Vec<i64>) {
     let mut merge = |height: &i64| {
         let gone = clusters.remove(1 + maker.dice.below(clusters.len() - 1));
         let kept = clusters.iter().copied().rfind(|first| *first < gone).unwrap_or(0);
-        vec![Value::Name(letter(kept).into()), Value::Name(letter(gone).into()), Value::from(*height)]
+        vec![
+            Value::Name(letter(kept).into()),
+            Value::Name(letter(gone).into()),
+            Value::from(*height),
+        ]
     };
     (heights.iter().map(&mut merge).collect::<Vec<_>>().into(), heights)
 }
@@ -47,7 +56,8 @@ fn cophenetic(maker: &mut Maker) -> Draft {
     let count = maker.by_level([5, 6, 8]);
     let (merges, _) = tree(maker, count);
     let pair = maker.letters(2, count);
-    let text = format!("At what height do {} and {} first belong to the same cluster?", pair[0], pair[1]);
+    let text =
+        format!("At what height do {} and {} first belong to the same cluster?", pair[0], pair[1]);
     Draft::new(text, format!("cophenetic({})", pair.join(", ")))
         .with("merges", merges)
         .rivals((1..count).map(|merge| format!("height({merge})")))

@@ -12,7 +12,8 @@ impl<'a, T: Scalar> Gaussian<'a, T> {
     pub fn pack(center: Vec<T>, weight: T, variance: Vec<T>) -> Component<T> {
         let plain: Vec<T> = variance.iter().cloned().map(T::result).collect();
         let (pivots, inverse) = invert(&plain, center.len());
-        let determinant = pivots.into_iter().fold(T::count(1), |product, pivot| (product * pivot).result());
+        let determinant =
+            pivots.into_iter().fold(T::count(1), |product, pivot| (product * pivot).result());
         Component { center, shape: [vec![weight, determinant], variance, inverse].concat() }
     }
 
@@ -33,8 +34,11 @@ impl<'a, T: Scalar> Gaussian<'a, T> {
     /// Half the squared Mahalanobis distance.
     fn exponent(&self, space: &Space, round: usize, point: usize, cluster: usize) -> T {
         let (center, dimensions) = (&self.0.center, self.0.center.len());
-        let Some(row) = space.vectors().filter(|_| dimensions > 1).map(|points| points.row::<T>(point)) else {
-            return squared_gap(space, center, round, point, cluster) / (T::count(2) * self.variance()[0].clone());
+        let Some(row) =
+            space.vectors().filter(|_| dimensions > 1).map(|points| points.row::<T>(point))
+        else {
+            return squared_gap(space, center, round, point, cluster)
+                / (T::count(2) * self.variance()[0].clone());
         };
         let offset = |axis: usize| row[axis].clone() - center[axis].clone();
         let inverse = &self.0.shape[2 + dimensions * dimensions..];
@@ -52,15 +56,16 @@ pub fn weighted_densities<T: Scalar>(
     point: usize,
 ) -> (Vec<T>, f64) {
     let hand = &space.hand;
-    let exponent = |(cluster, component)| hand.part(Gaussian(component).exponent(space, round, point, cluster));
+    let exponent = |(cluster, component)| {
+        hand.part(Gaussian(component).exponent(space, round, point, cluster))
+    };
     let exponents: Vec<T> = components.iter().enumerate().map(exponent).collect();
     let least = T::least(exponents.iter().cloned()).result();
     let shift = Some(least).filter(|least| least.float() > 300.0);
     let term = |(component, exponent): (&Component<T>, T)| {
-        let exponent = shift
-            .clone()
-            .into_iter()
-            .fold(exponent, |exponent, shift| T::of(&Number::approximate(exponent.float() - shift.float())));
+        let exponent = shift.clone().into_iter().fold(exponent, |exponent, shift| {
+            T::of(&Number::approximate(exponent.float() - shift.float()))
+        });
         let density = hand.term((-exponent).exp() / Gaussian(component).divisor());
         if hand.uses(&NO_PRIOR) {
             density
@@ -84,7 +89,8 @@ pub fn invert<T: Scalar>(matrix: &[T], size: usize) -> (Vec<T>, Vec<T>) {
             (true, true) => -(T::count(1) / pivot.clone()),
             (false, false) => {
                 cells[row * size + column].clone()
-                    - cells[row * size + at].clone() * cells[at * size + column].clone() / pivot.clone()
+                    - cells[row * size + at].clone() * cells[at * size + column].clone()
+                        / pivot.clone()
             }
             _ => cells[row * size + column].clone() / pivot.clone(),
         };

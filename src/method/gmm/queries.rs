@@ -29,12 +29,16 @@ pub const FUNCTIONS: &[Function] = &[
     })
     .worked(work)
     .numbered(Numbering::Argument(0)),
-    Function::new("weights(after=t)", "The mixing weights", "weights(after=1)", |call| parameter(call, WEIGHT))
-        .worked(work)
-        .numbered(Numbering::List),
-    Function::new("weight(i, after=t)", "That of component i", "weight(1, after=1)", |call| parameter(call, WEIGHT))
-        .worked(work)
-        .numbered(Numbering::Argument(0)),
+    Function::new("weights(after=t)", "The mixing weights", "weights(after=1)", |call| {
+        parameter(call, WEIGHT)
+    })
+    .worked(work)
+    .numbered(Numbering::List),
+    Function::new("weight(i, after=t)", "That of component i", "weight(1, after=1)", |call| {
+        parameter(call, WEIGHT)
+    })
+    .worked(work)
+    .numbered(Numbering::Argument(0)),
     Function::new(
         "log_likelihood(after=t)",
         "The log-likelihood under the parameters after t",
@@ -49,8 +53,11 @@ pub const FUNCTIONS: &[Function] = &[
     )
     .worked(|call, at| {
         let run = call.run_of::<Soft<Mixture>>()?;
-        let terms = log_densities(&run.space, run.components(at.place.round)).into_iter().map(Number::approximate);
-        let sum = (run.space.len() <= WORKSHEET_LIMIT).then(|| Worked::total(terms.map(|term| Worked::of(&term))));
+        let terms = log_densities(&run.space, run.components(at.place.round))
+            .into_iter()
+            .map(Number::approximate);
+        let sum = (run.space.len() <= WORKSHEET_LIMIT)
+            .then(|| Worked::total(terms.map(|term| Worked::of(&term))));
         let recipe = "Add ln(w₁N₁ + w₂N₂ + …) over the points.".to_string();
         Ok(Working::of([recipe].into_iter().chain(sum.map(|sum| sum.line("ln L")))))
     }),
@@ -62,12 +69,16 @@ fn parameter(call: &Call, part: u8) -> Result<Reading> {
     let value = |component: &Component<Number>| match Gaussian(component).variance() {
         _ if part == WEIGHT => Gaussian(component).weight().clone().into(),
         [variance] => variance.clone().into(),
-        matrix => Value::List(matrix.chunks(component.center.len()).map(|row| Value::numbers(row.to_vec())).collect()),
+        matrix => Value::List(
+            matrix.chunks(component.center.len()).map(|row| Value::numbers(row.to_vec())).collect(),
+        ),
     };
-    let values: Vec<Value> = call.run_of::<Soft<Mixture>>()?.components(round).iter().map(value).collect();
+    let values: Vec<Value> =
+        call.run_of::<Soft<Mixture>>()?.components(round).iter().map(value).collect();
     let address = |component: usize| center_address(round, component).part(part);
     if call.arguments.is_empty() {
-        return Ok(Reading::new(values.clone(), address(LAST)).filling(Blanks::each((0..values.len()).map(address))));
+        return Ok(Reading::new(values.clone(), address(LAST))
+            .filling(Blanks::each((0..values.len()).map(address))));
     }
     call.index(0, values.len(), "component")
         .map(|component| Reading::blank(values[component].clone(), address(component)))
@@ -86,7 +97,11 @@ fn work(call: &Call, at: Address) -> Result<Working> {
     Ok(Working::of(values.iter().take(4).map(|value| value.line(&name))))
 }
 
-pub fn log_likelihood(model: &Mixture, space: &Space, components: &[Component<Number>]) -> Result<Number> {
+pub fn log_likelihood(
+    model: &Mixture,
+    space: &Space,
+    components: &[Component<Number>],
+) -> Result<Number> {
     if let Some(why) = components.iter().find_map(|component| model.collapse(component)) {
         refuse!("the log-likelihood is undefined, because a component {why}"; "ask about an earlier iteration");
     }
@@ -94,7 +109,8 @@ pub fn log_likelihood(model: &Mixture, space: &Space, components: &[Component<Nu
 }
 
 fn log_densities(space: &Space, components: &[Component<Number>]) -> Vec<f64> {
-    let floats: Vec<Component<f64>> = components.iter().map(|component| component.convert(Number::float)).collect();
+    let floats: Vec<Component<f64>> =
+        components.iter().map(|component| component.convert(Number::float)).collect();
     let each = (0..space.len()).map(|point| weighted_densities(space, &floats, END, point));
     each.map(|(terms, shift)| f64::total(terms).ln() - shift).collect()
 }

@@ -13,7 +13,9 @@ use crate::trace::Hand;
 use itertools::Itertools;
 
 pub fn diagonal(variances: &[Number]) -> Vec<Number> {
-    let cell = |(row, column): (usize, usize)| if row == column { variances[row].clone() } else { Number::whole(0) };
+    let cell = |(row, column): (usize, usize)| {
+        if row == column { variances[row].clone() } else { Number::whole(0) }
+    };
     itertools::iproduct!(0..variances.len(), 0..variances.len()).map(cell).collect()
 }
 
@@ -38,9 +40,17 @@ pub fn from_kmeans(space: &Space, model: &Mixture, k: usize) -> Result<Vec<Compo
             .on("k"));
     }
     let whole = fitted(space, model, |_| true);
-    let spread = |variance: &Number| if variance.is_zero() { Number::whole(1) } else { variance.clone() };
-    let widths = Gaussian(&whole).variance().iter().step_by(whole.center.len() + 1).map(spread).collect_vec();
-    let component = |cluster: usize| match fitted(space, model, |point| partition.of[point] == cluster) {
+    let spread =
+        |variance: &Number| if variance.is_zero() { Number::whole(1) } else { variance.clone() };
+    let widths = Gaussian(&whole)
+        .variance()
+        .iter()
+        .step_by(whole.center.len() + 1)
+        .map(spread)
+        .collect_vec();
+    let component = |cluster: usize| match fitted(space, model, |point| {
+        partition.of[point] == cluster
+    }) {
         // A cluster that is flat in some direction has no bell of its own, so it starts as wide as all the data.
         flat if model.collapse(&flat).is_some() => {
             Gaussian::pack(flat.center.clone(), Gaussian(&flat).weight().clone(), diagonal(&widths))

@@ -8,15 +8,19 @@ use crate::number::{Number, Scalar};
 use crate::trace::{END, Grid, Hand, Rule, Scene, fingerprint, group_name};
 use crate::words::counted;
 
-const LONE_POINTS: &str = "The clusters are the branches that the cut line crosses, lone points included.";
+const LONE_POINTS: &str =
+    "The clusters are the branches that the cut line crosses, lone points included.";
 
 pub static STRICT: Rule = Rule::convention(
     "cut-strict",
     "leave out a merge that is exactly at the cut",
     "A merge exactly at the cut counts as made.",
 );
-pub static COUNT_MERGES: Rule =
-    Rule::mistake("cut-count-merges", "count the merges above the cut and forget to add 1", LONE_POINTS);
+pub static COUNT_MERGES: Rule = Rule::mistake(
+    "cut-count-merges",
+    "count the merges above the cut and forget to add 1",
+    LONE_POINTS,
+);
 pub static DROP_SINGLETONS: Rule =
     Rule::mistake("cut-drop-singletons", "do not count lone points as clusters", LONE_POINTS);
 
@@ -44,7 +48,9 @@ impl Hierarchy {
         }
         match (call.named("k"), call.named("height")) {
             (Some(k), _) => match k.whole()? {
-                k if (1..=self.size() as i64).contains(&k) => Ok(Cut::Round(self.round_with(k as usize))),
+                k if (1..=self.size() as i64).contains(&k) => {
+                    Ok(Cut::Round(self.round_with(k as usize)))
+                }
                 k => {
                     refuse!("{} cannot be cut into {k} clusters", counted(self.size(), "point"); "use k from 1 to {}", self.size())
                 }
@@ -63,7 +69,11 @@ impl Hierarchy {
     fn kept_at(&self, cut: &Number) -> Vec<bool> {
         let mut kept = vec![true; self.size()];
         for join in &self.joins {
-            let made = if join.height == *cut { !self.space.hand.uses(&STRICT) } else { self.below(&join.height, cut) };
+            let made = if join.height == *cut {
+                !self.space.hand.uses(&STRICT)
+            } else {
+                self.below(&join.height, cut)
+            };
             kept.push(made && join.children.iter().all(|child| kept[*child]));
         }
         kept
@@ -71,18 +81,30 @@ impl Hierarchy {
 
     pub fn clustering(&self, call: &Call) -> Result<Clustering> {
         let height = match self.asked_cut(call)? {
-            Cut::Round(round) => return Ok(loose(&self.space, self.partition(&self.clusters_after(round)), round, ())),
+            Cut::Round(round) => {
+                return Ok(loose(
+                    &self.space,
+                    self.partition(&self.clusters_after(round)),
+                    round,
+                    (),
+                ));
+            }
             Cut::Height(height) => height,
         };
         let kept = self.kept_at(&height);
         let tops = self.tops(|node| kept[node]);
-        let clustering = Clustering { sees: Sees::Heights, ..loose(&self.space, self.partition(&tops), END, &height) };
+        let clustering = Clustering {
+            sees: Sees::Heights,
+            ..loose(&self.space, self.partition(&tops), END, &height)
+        };
         if self.growth != Growth::UpwardWithInversions {
             return Ok(Clustering { horizon: self.round_with(tops.len()), ..clustering });
         }
         let made = (self.size()..kept.len()).filter(|node| kept[*node] && self.space.is_exact());
         Ok(Clustering {
-            history: made.map(|node| (self.round_of(node), fingerprint(group_name(self.members(node))))).collect(),
+            history: made
+                .map(|node| (self.round_of(node), fingerprint(group_name(self.members(node)))))
+                .collect(),
             ..clustering
         })
     }
@@ -108,17 +130,23 @@ impl Hierarchy {
     pub fn cut_scene(&self, clusters: usize) -> Scene {
         let tops = self.clusters_after(self.round_with(clusters));
         let (made, rest) = self.joins.split_at(self.size() - clusters);
-        let highest = made.iter().map(|join| &join.height).reduce(|a, b| if self.below(a, b) { b } else { a });
+        let highest = made
+            .iter()
+            .map(|join| &join.height)
+            .reduce(|a, b| if self.below(a, b) { b } else { a });
         // Only a join of two whole clusters can spoil the cut; those above it follow.
         let next = rest
             .iter()
             .filter(|join| join.children.iter().all(|child| *child < self.size() + made.len()))
             .map(|join| &join.height);
         let lowest = next.reduce(|a, b| if self.below(b, a) { b } else { a });
-        let (at_least, under) = if self.space.is_similarity() { ("≥", ">") } else { ("≤", "<") };
+        let (at_least, under) =
+            if self.space.is_similarity() { ("≥", ">") } else { ("≤", "<") };
         let count = counted(clusters, "cluster");
         // Roots are hard to compare by eye.
-        let plain = |height: &Number| if height.brief().contains('√') { height.decimal() } else { height.brief() };
+        let plain = |height: &Number| {
+            if height.brief().contains('√') { height.decimal() } else { height.brief() }
+        };
         let (line, sentence) = match (highest, lowest) {
             (Some(low), Some(high)) if self.below(low, high) => (
                 Some(Number::mean([low.clone(), high.clone()])),
@@ -134,10 +162,15 @@ impl Hierarchy {
                     "No horizontal line leaves {count}, because heights tie or turn back. These are the clusters at that stage."
                 ),
             ),
-            (Some(low), None) => (Some(low.clone()), format!("A cut at the top, {}, leaves {count}.", plain(low))),
+            (Some(low), None) => {
+                (Some(low.clone()), format!("A cut at the top, {}, leaves {count}.", plain(low)))
+            }
             (None, Some(high)) => (
                 Some(Number::mean([high.clone(), Number::approximate(self.foot())])),
-                format!("A cut below the first merge, at {}, leaves every point alone: {count}.", plain(high)),
+                format!(
+                    "A cut below the first merge, at {}, leaves every point alone: {count}.",
+                    plain(high)
+                ),
             ),
             (None, None) => (None, "One point is one cluster.".into()),
         };
@@ -163,5 +196,8 @@ impl Hierarchy {
 
 /// The worksheet's blanks for the first few cuts.
 pub fn cuts_grid(tree: &Hierarchy) -> Grid {
-    Grid::list("Cuts", (2..tree.size().min(5)).map(|k| (counted(k, "cluster"), format!("clusters(k={k})"))))
+    Grid::list(
+        "Cuts",
+        (2..tree.size().min(5)).map(|k| (counted(k, "cluster"), format!("clusters(k={k})"))),
+    )
 }

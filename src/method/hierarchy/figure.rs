@@ -14,29 +14,46 @@ impl Hierarchy {
     /// The height at which the leaves stand.
     pub(super) fn foot(&self) -> f64 {
         let heights = self.joins.iter().map(|join| join.height.float());
-        if self.space.is_similarity() { heights.fold(1.0, f64::max) } else { heights.fold(0.0, f64::min) }
+        if self.space.is_similarity() {
+            heights.fold(1.0, f64::max)
+        } else {
+            heights.fold(0.0, f64::min)
+        }
     }
 
     /// The trees under `roots`, opened from the top down while `opens` allows and there is room.
-    fn drawn(&self, roots: &[usize], opens: impl Fn(usize) -> bool, active: Option<usize>) -> Dendrogram {
+    fn drawn(
+        &self,
+        roots: &[usize],
+        opens: impl Fn(usize) -> bool,
+        active: Option<usize>,
+    ) -> Dendrogram {
         let mut closed: BinaryHeap<usize> = roots.iter().copied().collect();
         let mut opened = vec![];
-        while let Some(node) = closed.peek().copied().filter(|node| opens(*node) && closed.len() < LEAVES_SHOWN) {
+        while let Some(node) =
+            closed.peek().copied().filter(|node| opens(*node) && closed.len() < LEAVES_SHOWN)
+        {
             let Some(join) = self.join(node) else { break };
             closed.pop();
             closed.extend(join.children);
             opened.insert(0, (node, join));
         }
         let leaves = closed.into_iter().sorted_by_key(|node| self.spans[*node].start).collect_vec();
-        let nodes = leaves.iter().copied().chain(opened.iter().map(|(node, _)| *node)).collect_vec();
+        let nodes =
+            leaves.iter().copied().chain(opened.iter().map(|(node, _)| *node)).collect_vec();
         let leaf = |node: &usize| {
             let size = self.spans[*node].len();
-            let label =
-                if size == 1 || self.size() <= LEAVES_SHOWN { self.heading(*node) } else { Leaf::counting(size) };
+            let label = if size == 1 || self.size() <= LEAVES_SHOWN {
+                self.heading(*node)
+            } else {
+                Leaf::counting(size)
+            };
             Leaf { label, size, first: self.first[*node], cluster: None }
         };
         let branch = |(node, join): &(usize, &super::Join)| Branch {
-            children: join.children.map(|child| nodes.iter().position(|node| *node == child).unwrap_or(0)),
+            children: join
+                .children
+                .map(|child| nodes.iter().position(|node| *node == child).unwrap_or(0)),
             height: join.height.float(),
             label: join.height.compact(),
             active: active == Some(*node),
@@ -44,11 +61,21 @@ impl Hierarchy {
         let branches = opened.iter().map(branch).collect_vec();
         // A small tree keeps its final scale, so that it grows without jumping.
         let whole = self.joins.iter().take_while(|_| self.size() <= LEAVES_SHOWN);
-        let final_heights = whole.map(|join| (join.height.float(), join.height.compact())).collect_vec();
-        let heights = branches.iter().map(|branch| branch.height).chain(final_heights.iter().map(|own| own.0));
+        let final_heights =
+            whole.map(|join| (join.height.float(), join.height.compact())).collect_vec();
+        let heights = branches
+            .iter()
+            .map(|branch| branch.height)
+            .chain(final_heights.iter().map(|own| own.0));
         let foot = self.foot();
         let top = heights.fold(foot, if self.space.is_similarity() { f64::min } else { f64::max });
-        Dendrogram { leaves: leaves.iter().map(leaf).collect(), branches, span: (foot, top), cut: None, final_heights }
+        Dendrogram {
+            leaves: leaves.iter().map(leaf).collect(),
+            branches,
+            span: (foot, top),
+            cut: None,
+            final_heights,
+        }
     }
 
     pub fn whole(&self) -> Dendrogram {
@@ -65,10 +92,14 @@ impl Hierarchy {
         let latest = (round > 0).then(|| self.node_of(round));
         let active = latest.filter(|_| fresh);
         match self.growth {
-            Growth::Downward => {
-                self.drawn(&[self.first.len() - 1], |node| latest.is_some_and(|latest| node >= latest), active)
+            Growth::Downward => self.drawn(
+                &[self.first.len() - 1],
+                |node| latest.is_some_and(|latest| node >= latest),
+                active,
+            ),
+            _ if self.size() <= LEAVES_SHOWN => {
+                self.drawn(&self.clusters_after(round), |_| true, active)
             }
-            _ if self.size() <= LEAVES_SHOWN => self.drawn(&self.clusters_after(round), |_| true, active),
             _ => self.drawn(&[latest.unwrap_or(0)], |_| true, active),
         }
     }
@@ -83,13 +114,19 @@ impl Hierarchy {
         Table::new(title, header).rows(rounds, active.map(|round| round - 1), |index| {
             let join = self.join_of(index + 1);
             let [a, b] = join.children.map(|child| Cell::new(self.heading(child)));
-            vec![Cell::new((index + 1).to_string()), a, b, Cell::number(&join.height).best(active == Some(index + 1))]
+            vec![
+                Cell::new((index + 1).to_string()),
+                a,
+                b,
+                Cell::number(&join.height).best(active == Some(index + 1)),
+            ]
         })
     }
 
     pub fn result_scene(&self) -> Scene {
         let inversions = (1..self.joins.len()).filter(|index| {
-            self.growth == Growth::UpwardWithInversions && self.joins[*index].height < self.joins[index - 1].height
+            self.growth == Growth::UpwardWithInversions
+                && self.joins[*index].height < self.joins[index - 1].height
         });
         let inversions = inversions.map(|index| (index + 1).to_string()).collect_vec();
         let noun = if self.growth == Growth::Downward { "split" } else { "merge" };
@@ -98,10 +135,14 @@ impl Hierarchy {
             counted(self.joins.len(), noun)
         );
         if !inversions.is_empty() {
-            sentence += &format!(" Merge {} is lower than the one before: an inversion.", listed(inversions));
+            sentence += &format!(
+                " Merge {} is lower than the one before: an inversion.",
+                listed(inversions)
+            );
         }
-        let heights =
-            crate::data::Value::numbers((1..=self.joins.len()).map(|round| self.join_of(round).height.clone()));
+        let heights = crate::data::Value::numbers(
+            (1..=self.joins.len()).map(|round| self.join_of(round).height.clone()),
+        );
         let working = (self.size() <= 12).then(|| {
             let data = &self.space.data;
             if data.brief(&heights).contains('√') && self.size() > 5 {
@@ -110,6 +151,9 @@ impl Hierarchy {
                 format!("heights = {}", data.show(&heights))
             }
         });
-        Scene::new(sentence).working(working).table(self.log(self.joins.len(), None)).figure(Some(self.whole()))
+        Scene::new(sentence)
+            .working(working)
+            .table(self.log(self.joins.len(), None))
+            .figure(Some(self.whole()))
     }
 }

@@ -54,7 +54,8 @@ impl Hierarchy {
     /// Each merge joins the clusters that hold two points. They come from the bottom up.
     pub fn new(space: &Space, merges: Vec<(usize, usize, Number)>, growth: Growth) -> Self {
         let count = space.len();
-        let (mut first, mut sizes): (Vec<usize>, Vec<usize>) = ((0..count).collect(), vec![1; count]);
+        let (mut first, mut sizes): (Vec<usize>, Vec<usize>) =
+            ((0..count).collect(), vec![1; count]);
         let mut parent = vec![usize::MAX; count + merges.len()];
         let mut shortcut: Vec<usize> = (0..count + merges.len()).collect();
         let mut joins = vec![];
@@ -77,7 +78,8 @@ impl Hierarchy {
         let mut spans = vec![0..count; first.len()];
         for (index, Join { children: [left, right], .. }) in joins.iter().enumerate().rev() {
             let Range { start, end } = spans[count + index];
-            (spans[*left], spans[*right]) = (start..start + sizes[*left], start + sizes[*left]..end);
+            (spans[*left], spans[*right]) =
+                (start..start + sizes[*left], start + sizes[*left]..end);
         }
         let mut order = vec![0; count];
         (0..count).for_each(|point| order[spans[point].start] = point);
@@ -98,7 +100,8 @@ impl Hierarchy {
 
     /// The node that a round, counted from 1, makes or takes apart.
     pub fn node_of(&self, round: usize) -> usize {
-        self.size() + if self.growth == Growth::Downward { self.joins.len() - round } else { round - 1 }
+        self.size()
+            + if self.growth == Growth::Downward { self.joins.len() - round } else { round - 1 }
     }
 
     pub fn round_of(&self, node: usize) -> usize {
@@ -134,7 +137,9 @@ impl Hierarchy {
     }
 
     pub fn partition(&self, nodes: &[usize]) -> Partition {
-        Partition::of_groups(&nodes.iter().map(|node| self.members(*node).to_vec()).collect::<Vec<_>>())
+        Partition::of_groups(
+            &nodes.iter().map(|node| self.members(*node).to_vec()).collect::<Vec<_>>(),
+        )
     }
 
     /// The node with exactly these members.
@@ -158,8 +163,9 @@ impl Hierarchy {
 
     /// A node as nested pairs.
     pub fn shape(&self, node: usize) -> Value {
-        self.join(node)
-            .map_or(Value::Point(node), |join| Value::Set(join.children.map(|child| self.shape(child)).into()))
+        self.join(node).map_or(Value::Point(node), |join| {
+            Value::Set(join.children.map(|child| self.shape(child)).into())
+        })
     }
 
     /// A fingerprint of the clusters after a round.

@@ -30,7 +30,12 @@ pub const FUNCTIONS: &[Function] = &[
         .counting_steps(),
     Function::new("heights()", "Every height, in order", "heights()", heights).worked(work_height),
     Function::new("tree()", "The whole tree, as nested sets", "tree()", tree).drawn_as_a_tree(),
-    Function::new("forms(set)", "Whether these points are a cluster at any stage", "forms({P1, P2})", forms),
+    Function::new(
+        "forms(set)",
+        "Whether these points are a cluster at any stage",
+        "forms({P1, P2})",
+        forms,
+    ),
     Function::new(
         "cophenetic(a, b)",
         "The height at which two points first share a cluster",
@@ -52,7 +57,11 @@ fn family<'a>(call: &'a Call) -> Result<&'a Hierarchy> {
 }
 
 fn round(call: &Call, tree: &Hierarchy) -> Result<usize> {
-    Ok(call.index(0, tree.joins.len(), if tree.growth == Growth::Downward { "split" } else { "merge" })? + 1)
+    Ok(call.index(
+        0,
+        tree.joins.len(),
+        if tree.growth == Growth::Downward { "split" } else { "merge" },
+    )? + 1)
 }
 
 fn halves(call: &Call) -> Result<Reading> {
@@ -65,14 +74,20 @@ fn halves(call: &Call) -> Result<Reading> {
 fn from_one_cluster(call: &Call, typed: &Value) -> Option<Value> {
     let tree = family(call).ok()?;
     let members = call.data().group(&Value::Set(typed.items().ok()?)).ok()?;
-    let before = tree.clusters_after(round(call, tree).ok()? - 1).into_iter().map(|node| tree.members(node));
-    let touched: Vec<&[usize]> = before.filter(|cluster| cluster.iter().any(|point| members.contains(point))).collect();
+    let before =
+        tree.clusters_after(round(call, tree).ok()? - 1).into_iter().map(|node| tree.members(node));
+    let touched: Vec<&[usize]> =
+        before.filter(|cluster| cluster.iter().any(|point| members.contains(point))).collect();
     match touched.as_slice() {
-        [whole] if tree.growth == Growth::Downward && whole.len() > members.len() => Some(Value::pair(
-            &members,
-            &whole.iter().copied().filter(|point| !members.contains(point)).collect::<Vec<_>>(),
-        )),
-        [a, b] if tree.growth != Growth::Downward && a.len() + b.len() == members.len() => Some(Value::pair(a, b)),
+        [whole] if tree.growth == Growth::Downward && whole.len() > members.len() => {
+            Some(Value::pair(
+                &members,
+                &whole.iter().copied().filter(|point| !members.contains(point)).collect::<Vec<_>>(),
+            ))
+        }
+        [a, b] if tree.growth != Growth::Downward && a.len() + b.len() == members.len() => {
+            Some(Value::pair(a, b))
+        }
         _ => None,
     }
 }
@@ -80,7 +95,8 @@ fn from_one_cluster(call: &Call, typed: &Value) -> Option<Value> {
 fn height(call: &Call) -> Result<Reading> {
     let tree = family(call)?;
     let round = round(call, tree)?;
-    Ok(Reading::blank(tree.join_of(round).height.clone(), height_address(round)).seeing(Sees::Heights))
+    Ok(Reading::blank(tree.join_of(round).height.clone(), height_address(round))
+        .seeing(Sees::Heights))
 }
 
 fn work_height(call: &Call, at: Address) -> Result<Working> {
@@ -91,9 +107,12 @@ fn work_height(call: &Call, at: Address) -> Result<Working> {
 fn heights(call: &Call) -> Result<Reading> {
     let tree = family(call)?;
     let rounds = 1..=tree.joins.len();
-    let reading =
-        Reading::new(Value::numbers(rounds.clone().map(|round| tree.join_of(round).height.clone())), WHOLE_TREE);
-    let history = rounds.clone().map(|round| (round, fingerprint((round, &tree.join_of(round).height))));
+    let reading = Reading::new(
+        Value::numbers(rounds.clone().map(|round| tree.join_of(round).height.clone())),
+        WHOLE_TREE,
+    );
+    let history =
+        rounds.clone().map(|round| (round, fingerprint((round, &tree.join_of(round).height))));
     Ok(reading.reading_rounds(history).filling(Blanks::each(rounds.map(height_address))))
 }
 
@@ -148,7 +167,12 @@ fn explain_cophenetic(call: &Call) -> Result<Vec<Scene>> {
         "Follow {} and {} up the tree. The height at which they meet is their cophenetic distance.",
         names[0], names[1]
     ))
-    .working([format!("cophenetic({}, {}) {}", names[0], names[1], cophenetic(call)?.value.number()?.equals())])
+    .working([format!(
+        "cophenetic({}, {}) {}",
+        names[0],
+        names[1],
+        cophenetic(call)?.value.number()?.equals()
+    )])
     .table(tree.log(tree.joins.len(), (a != b).then(|| tree.round_of(node))));
     Ok(vec![scene.figure(Some(tree.marking(node)))])
 }
@@ -156,7 +180,9 @@ fn explain_cophenetic(call: &Call) -> Result<Vec<Scene>> {
 fn correlation(call: &Call) -> Result<Reading> {
     let tree = family(call)?;
     tree.space.check_pair(0, 0)?;
-    let Some(value) = in_number_type!(tree.space, T => pearson::<T>(tree).map(|value| value.number())) else {
+    let Some(value) =
+        in_number_type!(tree.space, T => pearson::<T>(tree).map(|value| value.number()))
+    else {
         refuse!("the correlation is undefined, because the distances or the heights are all equal");
     };
     Ok(Reading::new(value, WHOLE_TREE).reading_rounds(shape_history(tree, true)))
@@ -166,10 +192,12 @@ fn pearson<T: Scalar>(tree: &Hierarchy) -> Option<T> {
     let pairs = || {
         tree.joins.iter().flat_map(|join| {
             let [left, right] = join.children.map(|child| tree.members(child));
-            itertools::iproduct!(left, right).map(|(a, b)| (tree.space.distance::<T>(*a, *b), T::of(&join.height)))
+            itertools::iproduct!(left, right)
+                .map(|(a, b)| (tree.space.distance::<T>(*a, *b), T::of(&join.height)))
         })
     };
-    let (distance_mean, height_mean) = (T::mean(pairs().map(|pair| pair.0)), T::mean(pairs().map(|pair| pair.1)));
+    let (distance_mean, height_mean) =
+        (T::mean(pairs().map(|pair| pair.0)), T::mean(pairs().map(|pair| pair.1)));
     let [both, distances, heights] =
         pairs().fold([0; 3].map(T::count), |[both, distances, heights], (distance, height)| {
             let (x, y) = (distance - distance_mean.clone(), height - height_mean.clone());

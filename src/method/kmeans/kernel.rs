@@ -31,7 +31,8 @@ pub fn iterate(space: &Space, most: usize, start: Round) -> Result<(Vec<Round>, 
     let points = space.coordinates("K-Means")?;
     let (k, dimensions) = (start.centers.len(), points.dimensions);
     let mut centers: Vec<f64> = start.centers.iter().flat_map(|center| f64::all(center)).collect();
-    let (mut clusters, mut safe_until, mut drift) = (vec![UNASSIGNED; points.len()], vec![0.0; points.len()], 0.0);
+    let (mut clusters, mut safe_until, mut drift) =
+        (vec![UNASSIGNED; points.len()], vec![0.0; points.len()], 0.0);
     let (mut sums, mut sizes) = (vec![0.0; k * dimensions], vec![0; k]);
     let (mut rounds, mut ending) = (vec![start], Ending::Limit);
     for round in 1..=most {
@@ -42,10 +43,11 @@ pub fn iterate(space: &Space, most: usize, start: Round) -> Result<(Vec<Round>, 
             safe_until.par_chunks_mut(SHARE),
         );
         let places: Vec<Vec<f64>> = centers.chunks(dimensions).map(<[f64]>::to_vec).collect();
-        let changes = shares.into_par_iter().enumerate().map(|(share, (rows, clusters, safe_until))| {
-            let settle_tie = |point: usize| nearest_of(space, &places, share * SHARE + point);
-            assign(rows, &centers, drift, clusters, safe_until, &settle_tie)
-        });
+        let changes =
+            shares.into_par_iter().enumerate().map(|(share, (rows, clusters, safe_until))| {
+                let settle_tie = |point: usize| nearest_of(space, &places, share * SHARE + point);
+                assign(rows, &centers, drift, clusters, safe_until, &settle_tie)
+            });
         for change in changes.collect::<Vec<_>>() {
             sums.iter_mut().zip(change.sums).for_each(|(sum, added)| *sum += added);
             sizes.iter_mut().zip(change.sizes).for_each(|(size, added)| *size += added);
@@ -57,7 +59,10 @@ pub fn iterate(space: &Space, most: usize, start: Round) -> Result<(Vec<Round>, 
                 size => *center = sums[index] / size as f64,
             }
         }
-        let moves = old.chunks(dimensions).zip(centers.chunks(dimensions)).map(|(old, new)| squared_distance(old, new));
+        let moves = old
+            .chunks(dimensions)
+            .zip(centers.chunks(dimensions))
+            .map(|(old, new)| squared_distance(old, new));
         drift += moves.fold(0.0, f64::max).sqrt();
         rounds.push(Round::at(centers.chunks(dimensions).map(f64::numbers).collect()));
         if rounds[round].centers == rounds[round - 1].centers {
@@ -82,8 +87,12 @@ fn assign(
     let dimensions = rows.len() / clusters.len();
     // A point is no further from 0 than its center and its distance together, so this covers its slack.
     let noise = CENTER_NOISE
-        * centers.chunks(dimensions).map(|center| center.iter().map(|at| at.abs()).sum()).fold(0.0, f64::max);
-    let mut change = Change { sums: vec![0.0; centers.len()], sizes: vec![0; centers.len() / dimensions] };
+        * centers
+            .chunks(dimensions)
+            .map(|center| center.iter().map(|at| at.abs()).sum())
+            .fold(0.0, f64::max);
+    let mut change =
+        Change { sums: vec![0.0; centers.len()], sizes: vec![0; centers.len() / dimensions] };
     let (mut doubtful, mut count) = (vec![0; clusters.len()], 0);
     for (point, safe_until) in safe_until.iter().enumerate() {
         // Written without a branch, which would be unpredictable.
@@ -93,7 +102,10 @@ fn assign(
     let mut columns = Columns(vec![vec![0.0; BLOCK]; dimensions]);
     for block in doubtful[..count].chunks(BLOCK) {
         for (axis, column) in columns.0.iter_mut().enumerate() {
-            column.iter_mut().zip(block).for_each(|(cell, point)| *cell = rows[point * dimensions + axis]);
+            column
+                .iter_mut()
+                .zip(block)
+                .for_each(|(cell, point)| *cell = rows[point * dimensions + axis]);
         }
         let (mut squares, mut nearest) = ([0.0; BLOCK], [0_usize; BLOCK]);
         let (mut least, mut second) = ([f64::INFINITY; BLOCK], [f64::INFINITY; BLOCK]);
@@ -117,10 +129,13 @@ fn assign(
             if old == new {
                 continue;
             }
-            for (cluster, sign) in [(old, -1), (new, 1)].into_iter().filter(|(cluster, _)| *cluster != UNASSIGNED) {
+            for (cluster, sign) in
+                [(old, -1), (new, 1)].into_iter().filter(|(cluster, _)| *cluster != UNASSIGNED)
+            {
                 change.sizes[cluster] += sign;
                 let sums = change.sums[cluster * dimensions..][..dimensions].iter_mut();
-                sums.zip(&rows[point * dimensions..]).for_each(|(sum, value)| *sum += sign as f64 * value);
+                sums.zip(&rows[point * dimensions..])
+                    .for_each(|(sum, value)| *sum += sign as f64 * value);
             }
         }
     }

@@ -9,9 +9,11 @@ pub static OLD_CENTER_IN_MEAN: Rule =
     Rule::mistake("old-center-in-mean", "count the old center as one more member", MEAN);
 pub static MIDPOINT_UPDATE: Rule =
     Rule::mistake("midpoint-update", "move only halfway from the old center to the mean", MEAN);
-pub static DIVIDE_BY_N: Rule = Rule::mistake("divide-by-n", "divide by the number of all the points", MEAN);
+pub static DIVIDE_BY_N: Rule =
+    Rule::mistake("divide-by-n", "divide by the number of all the points", MEAN);
 pub static DIVIDE_BY_K: Rule = Rule::mistake("divide-by-k", "divide by K", MEAN);
-pub static MEDIAN_UPDATE: Rule = Rule::mistake("median-update", "take the median instead of the mean", MEAN);
+pub static MEDIAN_UPDATE: Rule =
+    Rule::mistake("median-update", "take the median instead of the mean", MEAN);
 pub static MEDIAN_UNDER_MANHATTAN: Rule = Rule::convention(
     "median-update",
     "move centers to the median under Manhattan distance",

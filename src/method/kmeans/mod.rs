@@ -9,25 +9,32 @@ pub mod seeding;
 
 use super::Method;
 use super::centered::{
-    self, ASSIGN, CLUSTER_LIMIT, Centered, Grounds, SCORE, STOP, UPDATE, center_address, cluster_address,
+    self, ASSIGN, CLUSTER_LIMIT, Centered, Grounds, SCORE, STOP, UPDATE, center_address,
+    cluster_address,
 };
 use super::measures::partition::{Clustering, in_number_type};
 use super::measures::spread;
 use super::run::{Pages, Run};
-use crate::data::{CENTERS, CLUSTERS, Content, Data, K, MAX_ITERATIONS, Partition, Points, Setting, Settings, TIES};
+use crate::data::{
+    CENTERS, CLUSTERS, Content, Data, K, MAX_ITERATIONS, Partition, Points, Setting, Settings, TIES,
+};
 use crate::fault::{Blame, Fault, Result, refuse};
 use crate::metric::{Metric, Space};
 use crate::number::{Number, Numbers};
-use crate::trace::{Address, END, Figure, Grid, Hand, Phase, Place, Prefer, Scene, Tie, fingerprint, stage};
+use crate::trace::{
+    Address, END, Figure, Grid, Hand, Phase, Place, Prefer, Scene, Tie, fingerprint, stage,
+};
 use lloyd::{Ending, Plan, Round, Update};
 use rayon::prelude::*;
 use seeding::{INIT, SEED, Seeding};
 use std::sync::{Arc, Mutex};
 
-static UPDATE_RULE: Setting =
-    Setting::new("update", "How centers move: to the mean, to the median, or to the mean after every point")
-        .of(&[&["mean", "batch"], &["median"], &["online", "sequential", "macqueen"]])
-        .said("{} updates");
+static UPDATE_RULE: Setting = Setting::new(
+    "update",
+    "How centers move: to the mean, to the median, or to the mean after every point",
+)
+.of(&[&["mean", "batch"], &["median"], &["online", "sequential", "macqueen"]])
+.said("{} updates");
 
 /// Online updates revisit a whole cluster after every point.
 const ONLINE_LIMIT: usize = 2_000;
@@ -69,10 +76,15 @@ impl KMeans {
             "online" => Update::Online,
             _ => Update::Mean,
         };
-        let plan = Plan { update, stay: settings.choice(&TIES) == "stay", most: settings.max_iterations()? };
+        let plan = Plan {
+            update,
+            stay: settings.choice(&TIES) == "stay",
+            most: settings.max_iterations()?,
+        };
         let partition = settings.read(&CLUSTERS, |value| Partition::read(&space.data, value))?;
         if ["centers", "clusters", "init"].iter().filter(|name| settings.names(name)).count() > 1 {
-            let fault = Fault::new("K-Means has two starts").help("keep one of `centers`, `clusters` and `init`");
+            let fault = Fault::new("K-Means has two starts")
+                .help("keep one of `centers`, `clusters` and `init`");
             return Err(fault.on(if partition.is_some() { "clusters" } else { "init" }));
         }
         match (centered::given_centers(space, settings)?, partition) {
@@ -97,19 +109,35 @@ impl KMeans {
 
     /// Plain K-Means from these centers, as other methods need it.
     pub fn from_centers(space: &Space, centers: Vec<Vec<Number>>) -> Result<Self> {
-        Self::run(space, Plan { update: Update::Mean, stay: false, most: 300 }, Round::at(centers), None)
+        Self::run(
+            space,
+            Plan { update: Update::Mean, stay: false, most: 300 },
+            Round::at(centers),
+            None,
+        )
     }
 
     fn run(space: &Space, plan: Plan, start: Round, seeding: Option<Seeding>) -> Result<Self> {
         let mut chooser = space.chooser();
         chooser.ties = seeding.as_ref().map_or_else(Vec::new, |seeding| seeding.ties.clone());
-        let (rounds, ending) =
-            if !space.is_exact() && space.metric.is_euclidean() && plan.update == Update::Mean && !plan.stay {
-                kernel::iterate(space, plan.most, start)?
-            } else {
-                in_number_type!(space, T => plan.iterate::<T>(space, start, &mut chooser)?)
-            };
-        Ok(Self { space: space.clone(), plan, seeding, rounds, ending, ties: chooser.ties, recent: Mutex::default() })
+        let (rounds, ending) = if !space.is_exact()
+            && space.metric.is_euclidean()
+            && plan.update == Update::Mean
+            && !plan.stay
+        {
+            kernel::iterate(space, plan.most, start)?
+        } else {
+            in_number_type!(space, T => plan.iterate::<T>(space, start, &mut chooser)?)
+        };
+        Ok(Self {
+            space: space.clone(),
+            plan,
+            seeding,
+            rounds,
+            ending,
+            ties: chooser.ties,
+            recent: Mutex::default(),
+        })
     }
 
     fn last(&self) -> usize {
@@ -138,7 +166,8 @@ impl KMeans {
         }
         let mut recent = self.recent.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
         let known = recent.take().filter(|(own, _)| *own == round);
-        let fresh = || (round, Arc::new(lloyd::assign_all(&self.space, &self.rounds[round - 1].centers)));
+        let fresh =
+            || (round, Arc::new(lloyd::assign_all(&self.space, &self.rounds[round - 1].centers)));
         recent.insert(known.unwrap_or_else(fresh)).1.clone()
     }
 
@@ -176,9 +205,17 @@ pub fn check_space(space: &Space, method: &str) -> Result<()> {
 /// The partition with the least SSE that K-Means reaches from several seeded k-means++ starts, in floats.
 pub fn best_of_restarts(space: &Space, k: usize) -> Result<Partition> {
     let points = space.coordinates("K-Means")?;
-    let floats = Points { dimensions: points.dimensions, values: Numbers::inexact(points.values.floats().to_vec()) };
+    let floats = Points {
+        dimensions: points.dimensions,
+        values: Numbers::inexact(points.values.floats().to_vec()),
+    };
     let data = Arc::new(Data::of(Content::Points(Arc::new(floats))));
-    let floats = Space::new(data, &Settings::default(), Hand::watched(space.hand.watch.clone()), space.len())?;
+    let floats = Space::new(
+        data,
+        &Settings::default(),
+        Hand::watched(space.hand.watch.clone()),
+        space.len(),
+    )?;
     let starts = (200_000 / space.len()).clamp(3, 40);
     space.hand.watch.spend(starts * space.len() * k);
     let run = |seed: usize| {
@@ -187,7 +224,8 @@ pub fn best_of_restarts(space: &Space, k: usize) -> Result<Partition> {
         Ok((spread::sse(&floats, &partition.groups()), partition))
     };
     let mut runs = (0..starts).into_par_iter().map(run).collect::<Result<Vec<_>>>()?;
-    let best = (0..starts).fold(0, |best, other| if runs[other].0 < runs[best].0 { other } else { best });
+    let best =
+        (0..starts).fold(0, |best, other| if runs[other].0 < runs[best].0 { other } else { best });
     Ok(runs.swap_remove(best).1)
 }
 
@@ -204,10 +242,15 @@ impl Centered for KMeans {
         let clustering = match round {
             END => self.final_clustering(),
             // Before any iteration, the clusters are those that the starting centers attract.
-            0 if self.rounds[0].partition.is_none() => Clustering::new(self.partition(1), cluster_address(1, 0)),
+            0 if self.rounds[0].partition.is_none() => {
+                Clustering::new(self.partition(1), cluster_address(1, 0))
+            }
             _ => Clustering::new(self.partition(round), cluster_address(round, 0)),
         };
-        Clustering { scored: Some((Address::new(round, SCORE, 0), self.scored_centers(round))), ..clustering }
+        Clustering {
+            scored: Some((Address::new(round, SCORE, 0), self.scored_centers(round))),
+            ..clustering
+        }
     }
 
     fn centers(&self, round: usize) -> Vec<Vec<Number>> {
@@ -245,14 +288,26 @@ impl Run for KMeans {
     }
 
     fn outline(&self) -> Vec<&'static str> {
-        let update =
-            if self.plan.update == Update::Median { "Move each to its median" } else { "Move each to its mean" };
-        vec!["Start with K centers", "Assign to the nearest", update, "Measure the SSE", "Stop if none moved"]
+        let update = if self.plan.update == Update::Median {
+            "Move each to its median"
+        } else {
+            "Move each to its mean"
+        };
+        vec![
+            "Start with K centers",
+            "Assign to the nearest",
+            update,
+            "Measure the SSE",
+            "Stop if none moved",
+        ]
     }
 
     fn phases(&self) -> Vec<Phase> {
         let seeds = self.seeding.as_ref().map_or(0, Seeding::steps);
-        let start = [Phase::new(0, stage::START, "Seed", seeds, 0), Phase::new(0, stage::START + 1, "Start", 1, 0)];
+        let start = [
+            Phase::new(0, stage::START, "Seed", seeds, 0),
+            Phase::new(0, stage::START + 1, "Start", 1, 0),
+        ];
         let iteration = |round: usize| {
             [
                 Phase::new(round, ASSIGN, "Assign", self.space.len(), 1),

@@ -15,14 +15,24 @@ pub const RECIPES: &[Recipe] = &[
         "Assign every point first, then take the mean of each cluster.",
         update,
     ),
-    Recipe::new("kmeans-sse", "K-Means: the SSE", "Update the centers, then add the squared distances to them.", sse),
+    Recipe::new(
+        "kmeans-sse",
+        "K-Means: the SSE",
+        "Update the centers, then add the squared distances to them.",
+        sse,
+    ),
     Recipe::new(
         "kmeans-converge",
         "K-Means: running to the end",
         "Repeat until an iteration moves no center.",
         converge,
     ),
-    Recipe::new("kmeans-ties", "K-Means: ties", "Watch for a point that is exactly halfway between two centers.", ties),
+    Recipe::new(
+        "kmeans-ties",
+        "K-Means: ties",
+        "Watch for a point that is exactly halfway between two centers.",
+        ties,
+    ),
     Recipe::new(
         "kmeans-seeding",
         "k-means++ chances",
@@ -44,7 +54,8 @@ fn started(maker: &mut Maker, draft: Draft) -> Draft {
 const NONE_EMPTY: &str = "all(c in clusters(after=1), count(c) > 0)";
 
 fn assign(maker: &mut Maker) -> Draft {
-    let draft = Draft::new("Which clusters does the first assignment step form?", "clusters(after=1)");
+    let draft =
+        Draft::new("Which clusters does the first assignment step form?", "clusters(after=1)");
     started(maker, draft).rivals(["clusters(after=2)", "clusters()"]).demand(NONE_EMPTY)
 }
 
@@ -52,9 +63,10 @@ fn update(maker: &mut Maker) -> Draft {
     let center = maker.dice.between(1, 2);
     let name = crate::words::numbered("μ", center as usize - 1);
     let draft = match (maker.level, maker.dice.one_of(&[(1, "x"), (2, "y")])) {
-        (Level::Easy, _) => {
-            Draft::new(format!("Where is {name} after one iteration?"), format!("center({center}, after=1)"))
-        }
+        (Level::Easy, _) => Draft::new(
+            format!("Where is {name} after one iteration?"),
+            format!("center({center}, after=1)"),
+        ),
         (_, (index, axis)) => Draft::new(
             format!("What is the {axis}-coordinate of {name} after one iteration?"),
             format!("center({center}, after=1)[{index}]"),
@@ -78,9 +90,13 @@ fn converge(maker: &mut Maker) -> Draft {
     let (count, most) = maker.by_level([(5, 3), (6, 3), (8, 4)]);
     let points = maker.line(count, 30);
     let center = maker.dice.between(1, 2);
-    let text = format!("Where is {} when K-Means has converged?", crate::words::numbered("μ", center as usize - 1));
-    let draft =
-        Draft::new(text, format!("center({center})")).with("centers", maker.some_of(2, &points)).with("points", points);
+    let text = format!(
+        "Where is {} when K-Means has converged?",
+        crate::words::numbered("μ", center as usize - 1)
+    );
+    let draft = Draft::new(text, format!("center({center})"))
+        .with("centers", maker.some_of(2, &points))
+        .with("points", points);
     draft.demand(format!("iterations() == {most}")).exposing(&["stop-after-one"])
 }
 
@@ -103,14 +119,19 @@ fn seeding(maker: &mut Maker) -> Draft {
     let names = maker.dice.shuffled(&names);
     let position = usize::from(names[0].as_bytes()[0] - b'A') + 1;
     let so_far = crate::words::listed(names[1..].iter().cloned());
-    let text =
-        format!("k-means++ has so far chosen {so_far}. What is the chance that {} is the next center?", names[0]);
+    let text = format!(
+        "k-means++ has so far chosen {so_far}. What is the chance that {} is the next center?",
+        names[0]
+    );
     let draft =
-        Draft::new(text, format!("seeding_chances([{}])[{position}]", names[1..].join(", "))).with("method", "none");
+        Draft::new(text, format!("seeding_chances([{}])[{position}]", names[1..].join(", ")))
+            .with("method", "none");
     let draft = if maker.level == Level::Hard {
         draft.lettered("points", maker.plane(count, 8))
     } else {
         draft.lettered("points", maker.line(count, 14))
     };
-    draft.demand(format!("seeding_chances([{}])[{position}] > 0.1", names[1..].join(", "))).exposing(&["pp-linear"])
+    draft
+        .demand(format!("seeding_chances([{}])[{position}] > 0.1", names[1..].join(", ")))
+        .exposing(&["pp-linear"])
 }

@@ -9,20 +9,24 @@ use crate::number::{Dice, Number, Scalar, Worked};
 use crate::trace::{Address, Blanks, Cell, Prefer, Rule, Scene, Table, Tie, stage};
 use crate::words::{listed, numbered};
 
-pub static INIT: Setting = Setting::new("init", "How the k starting centers are chosen among the points")
-    .of(&[
-        &["first"],
-        &["random", "forgy"],
-        &["kmeans++", "++", "plusplus", "kmeansplusplus"],
-        &["farthest", "maximin"],
-    ])
-    .replacing(&["centers", "clusters"])
-    .open()
-    .said("centers chosen by the “{}” rule");
+pub static INIT: Setting =
+    Setting::new("init", "How the k starting centers are chosen among the points")
+        .of(&[
+            &["first"],
+            &["random", "forgy"],
+            &["kmeans++", "++", "plusplus", "kmeansplusplus"],
+            &["farthest", "maximin"],
+        ])
+        .replacing(&["centers", "clusters"])
+        .open()
+        .said("centers chosen by the “{}” rule");
 pub static SEED: Setting = Setting::new("seed", "Fixes the random choices (default 0)").like("0");
 
-static LINEAR: Rule =
-    Rule::mistake("pp-linear", "weight by the distance instead of its square", "k-means++ weights each point by D².");
+static LINEAR: Rule = Rule::mistake(
+    "pp-linear",
+    "weight by the distance instead of its square",
+    "k-means++ weights each point by D².",
+);
 static LAST_CENTER: Rule = Rule::mistake(
     "pp-last-center",
     "measure to the latest center only",
@@ -65,7 +69,11 @@ fn weights<T: Scalar>(space: &Space, chosen: &[usize]) -> Vec<T> {
             chosen
         };
         let nearest = T::least(counted.iter().map(|center| space.distance::<T>(point, *center)));
-        if space.hand.uses(&LINEAR) || space.metric == Metric::SquaredEuclidean { nearest } else { nearest.square() }
+        if space.hand.uses(&LINEAR) || space.metric == Metric::SquaredEuclidean {
+            nearest
+        } else {
+            nearest.square()
+        }
     };
     (0..space.len()).map(weight).collect()
 }
@@ -94,16 +102,20 @@ impl Seeding {
         let seed = settings.count(&SEED, 0, i64::MAX as usize)?.unwrap_or(0) as u64;
         let init = settings.choice(&INIT);
         let seeding = match init {
-            "random" => Self { init, points: Dice::new(seed).distinct(k, space.len()), ties: vec![] },
+            "random" => {
+                Self { init, points: Dice::new(seed).distinct(k, space.len()), ties: vec![] }
+            }
             "kmeans++" => Self::spread_out(space, k, seed),
             "farthest" => in_number_type!(space, T => Self::farthest::<T>(space, k)),
             _ => Self { init, points: (0..k).collect(), ties: vec![] },
         };
         if seeding.points.len() < k {
             let distinct = seeding.points.len();
-            return Err(Fault::new(format!("k is {k}, but there are only {distinct} distinct points"))
-                .help("use a smaller k")
-                .on("k"));
+            return Err(Fault::new(format!(
+                "k is {k}, but there are only {distinct} distinct points"
+            ))
+            .help("use a smaller k")
+            .on("k"));
         }
         Ok(seeding)
     }
@@ -131,18 +143,33 @@ impl Seeding {
         let mut nearest = weights::<T>(space, &points);
         while points.len() < k {
             let at = Address::new(0, stage::START, points.len());
-            let compared = |(point, weight): (usize, &T)| (point, space.slack(point).squared(1.0).number(weight));
-            let options = nearest.iter().enumerate().filter(|(_, weight)| **weight > T::count(0)).map(compared);
-            let Some(point) = chooser.best(at, Prefer::Most, options, |point| Value::Point(*point)) else { break };
-            nearest =
-                nearest.into_iter().zip(weights::<T>(space, &[point])).map(|(old, new)| T::least([old, new])).collect();
+            let compared = |(point, weight): (usize, &T)| {
+                (point, space.slack(point).squared(1.0).number(weight))
+            };
+            let options = nearest
+                .iter()
+                .enumerate()
+                .filter(|(_, weight)| **weight > T::count(0))
+                .map(compared);
+            let Some(point) = chooser.best(at, Prefer::Most, options, |point| Value::Point(*point))
+            else {
+                break;
+            };
+            nearest = nearest
+                .into_iter()
+                .zip(weights::<T>(space, &[point]))
+                .map(|(old, new)| T::least([old, new]))
+                .collect();
             points.push(point);
         }
         Self { init: "farthest", points, ties: chooser.ties }
     }
 
     pub fn centers(&self, space: &Space) -> Vec<Vec<Number>> {
-        self.points.iter().filter_map(|point| Some(space.vectors()?.row(*point).into_owned())).collect()
+        self.points
+            .iter()
+            .filter_map(|point| Some(space.vectors()?.row(*point).into_owned()))
+            .collect()
     }
 
     pub fn steps(&self) -> usize {
@@ -153,14 +180,22 @@ impl Seeding {
         let names = listed(self.points.iter().map(|point| space.data.name(*point)));
         let (name, center) = (space.data.name(self.points[step]), numbered("μ", step));
         let simple = |sentence: String, points: &[usize]| {
-            Scene::new(sentence).table(space.data_table(points)).figure(space.plot(|_| None, points))
+            Scene::new(sentence)
+                .table(space.data_table(points))
+                .figure(space.plot(|_| None, points))
         };
         match (self.init, step) {
-            ("first", _) => simple(format!("The first K points are the starting centers: {names}."), &self.points),
-            ("random", _) => {
-                simple(format!("K points are drawn at random as the starting centers: {names}."), &self.points)
+            ("first", _) => simple(
+                format!("The first K points are the starting centers: {names}."),
+                &self.points,
+            ),
+            ("random", _) => simple(
+                format!("K points are drawn at random as the starting centers: {names}."),
+                &self.points,
+            ),
+            ("farthest", 0) => {
+                simple(format!("The first point, {name}, is {center}."), &self.points[..1])
             }
-            ("farthest", 0) => simple(format!("The first point, {name}, is {center}."), &self.points[..1]),
             (_, 0) => simple(
                 format!("k-means++ draws its first center with equal chances. It drew {name}."),
                 &self.points[..1],
@@ -169,13 +204,17 @@ impl Seeding {
                 let mut scene = chances_scene(space, &self.points[..step], Some(self.points[step]));
                 scene.tables[0].header.pop();
                 scene.tables[0].rows.iter_mut().for_each(|row| row.truncate(2));
-                let sentence = format!("{name} is farthest from the centers so far, so it is {center}.");
+                let sentence =
+                    format!("{name} is farthest from the centers so far, so it is {center}.");
                 Scene { sentence, working: vec![], asks: vec![], ..scene }
                     .ask(center, format!("center({}, after=0)", step + 1))
             }
             _ => {
                 let scene = chances_scene(space, &self.points[..step], Some(self.points[step]));
-                Scene { sentence: format!("{} The draw gave {name} as {center}.", scene.sentence), ..scene }
+                Scene {
+                    sentence: format!("{} The draw gave {name} as {center}.", scene.sentence),
+                    ..scene
+                }
             }
         }
     }
@@ -193,13 +232,18 @@ fn chance_lines(space: &Space, weights: &[Number], point: usize) -> [String; 2] 
 fn chances_scene(space: &Space, chosen: &[usize], drawn: Option<usize>) -> Scene {
     let (weights, chances) = (weight_numbers(space, chosen), chances(space, chosen));
     let shown = drawn
-        .or_else(|| (0..space.len()).max_by(|a, b| weights[*a].float().total_cmp(&weights[*b].float())))
+        .or_else(|| {
+            (0..space.len()).max_by(|a, b| weights[*a].float().total_cmp(&weights[*b].float()))
+        })
         .unwrap_or(0);
-    let table =
-        Table::new("Distances to the nearest center", ["", "D²", "chance"]).rows(space.len(), Some(shown), |point| {
+    let table = Table::new("Distances to the nearest center", ["", "D²", "chance"]).rows(
+        space.len(),
+        Some(shown),
+        |point| {
             let weight = Cell::number(&weights[point]).best(Some(point) == drawn).fresh(true);
             vec![Cell::new(space.heading(point)), weight, Cell::number(&chances[point]).fresh(true)]
-        });
+        },
+    );
     let name = format!("the chance of {}", space.data.name(shown));
     let centers = Seeding { init: "", points: chosen.to_vec(), ties: vec![] }.centers(space);
     Scene::new("Each point's chance is its D², the squared distance to the nearest center so far, over the total.")

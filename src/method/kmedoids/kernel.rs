@@ -12,14 +12,17 @@ use rayon::prelude::*;
 fn capped_total(row: &[f64], caps: &[f64]) -> f64 {
     let smaller = |a: f64, b: f64| if b < a { b } else { a };
     let ((row, row_rest), (caps, caps_rest)) = (row.as_chunks::<8>(), caps.as_chunks::<8>());
-    let lanes = row
-        .iter()
-        .zip(caps)
-        .fold([0.0; 8], |lanes, (row, caps)| std::array::from_fn(|lane| lanes[lane] + smaller(row[lane], caps[lane])));
+    let lanes = row.iter().zip(caps).fold([0.0; 8], |lanes, (row, caps)| {
+        std::array::from_fn(|lane| lanes[lane] + smaller(row[lane], caps[lane]))
+    });
     lanes.into_iter().chain(row_rest.iter().zip(caps_rest).map(|(a, b)| smaller(*a, *b))).sum()
 }
 
-fn for_each_row<R: Send>(space: &Space, order: Vec<usize>, measure: impl Fn(&[f64]) -> R + Sync) -> Vec<R> {
+fn for_each_row<R: Send>(
+    space: &Space,
+    order: Vec<usize>,
+    measure: impl Fn(&[f64]) -> R + Sync,
+) -> Vec<R> {
     space.hand.watch.spend(space.len().pow(2) / 8);
     let rows = Rows::new(space, order);
     let one = |row: &mut Vec<f64>, position: usize| {

@@ -7,7 +7,9 @@ mod scenes;
 mod search;
 
 use super::Method;
-use super::centered::{self, ASSIGN, CLUSTER_LIMIT, Centered, Grounds, Named, SCORE, cluster_address};
+use super::centered::{
+    self, ASSIGN, CLUSTER_LIMIT, Centered, Grounds, Named, SCORE, cluster_address,
+};
 use super::measures::medoid::NEAREST_MEAN;
 use super::measures::partition::{Clustering, in_number_type};
 use super::run::{Pages, Run};
@@ -15,7 +17,9 @@ use crate::data::{K, MAX_ITERATIONS, Setting, Settings, Shape, Value};
 use crate::fault::{Blame, Fault, Result, refuse};
 use crate::metric::Space;
 use crate::number::{Number, Scalar, Worked};
-use crate::trace::{Address, END, Grid, Phase, Place, Prefer, Rule, Scene, Tie, fingerprint, stage};
+use crate::trace::{
+    Address, END, Grid, Phase, Place, Prefer, Rule, Scene, Tie, fingerprint, stage,
+};
 use crate::words::numbered;
 use search::{Search, Stand, Swap, Variant};
 
@@ -27,20 +31,26 @@ static MEDOIDS: Setting = Setting::new("medoids", "The starting medoids, as labe
     .shaped(Shape::Points)
     .said("starting medoids {}")
     .like("A B");
-static VARIANT: Setting =
-    Setting::new("variant", "Which swaps are tried: all, those within a cluster, or with memberships frozen")
-        .of(&[&["pam"], &["within"], &["alternate", "alternating", "voronoi"]])
-        .replacing(&["swap"])
-        .said("the “{}” variant");
+static VARIANT: Setting = Setting::new(
+    "variant",
+    "Which swaps are tried: all, those within a cluster, or with memberships frozen",
+)
+.of(&[&["pam"], &["within"], &["alternate", "alternating", "voronoi"]])
+.replacing(&["swap"])
+.said("the “{}” variant");
 
-static ONE_SWAP: Setting = Setting::new("swap", "The only swap to try: a starting medoid, and the point to replace it")
-    .replacing(&["variant"])
-    .shaped(Shape::Points)
-    .said("one trial swap, of {}")
-    .like("B E");
+static ONE_SWAP: Setting =
+    Setting::new("swap", "The only swap to try: a starting medoid, and the point to replace it")
+        .replacing(&["variant"])
+        .shaped(Shape::Points)
+        .said("one trial swap, of {}")
+        .like("B E");
 
-static COST_SQUARED: Rule =
-    Rule::mistake("medoid-cost-squared", "square the distances in the cost", "The cost is a sum of plain distances.");
+static COST_SQUARED: Rule = Rule::mistake(
+    "medoid-cost-squared",
+    "square the distances in the cost",
+    "The cost is a sum of plain distances.",
+);
 static OWN_CLUSTER: Rule = Rule::convention(
     "swap-own-cluster",
     "try only swaps within the medoid's own cluster",
@@ -53,8 +63,11 @@ static NO_SWAP: Rule = Rule::mistake(
     "keep the starting medoids once one swap has failed",
     "Try every swap; stop only when none lowers the cost.",
 );
-static CHANGE_IN_COST: Rule =
-    Rule::convention("swap-cost-change", "give a swap's change in cost", "A swap's cost is the total after it.");
+static CHANGE_IN_COST: Rule = Rule::convention(
+    "swap-cost-change",
+    "give a swap's change in cost",
+    "A swap's cost is the total after it.",
+);
 
 pub static METHOD: Method = Method {
     name: "kmedoids",
@@ -99,11 +112,18 @@ fn start(space: &Space, settings: &Settings) -> Result<Box<dyn Run>> {
     };
     let mut search = Search { space, variant, chooser: space.chooser() };
     let given = settings.read(&MEDOIDS, |value| space.data.group(&Value::Set(value.items()?)))?;
-    given.iter().try_for_each(|medoids| centered::check_count(medoids.len(), settings)).on("medoids")?;
+    given
+        .iter()
+        .try_for_each(|medoids| centered::check_count(medoids.len(), settings))
+        .on("medoids")?;
     let built = match (&given, settings.count(&K, 1, space.len().min(CLUSTER_LIMIT))?) {
         (Some(_), _) => None,
         (None, Some(k)) => Some(search.build(k)?),
-        (None, None) => return Err(Fault::new("K-Medoids needs a start").help("give `medoids` or `k`").on("method")),
+        (None, None) => {
+            return Err(Fault::new("K-Medoids needs a start")
+                .help("give `medoids` or `k`")
+                .on("method"));
+        }
     };
     let medoids = given.or(built.clone()).unwrap_or_default();
     let named = settings.read(&ONE_SWAP, |value| named_swap(space, &medoids, value))?;
@@ -115,15 +135,26 @@ fn start(space: &Space, settings: &Settings) -> Result<Box<dyn Run>> {
     };
     let (stands, settled) = in_number_type!(space, T => search.improve::<T>(medoids, most)?);
     let Search { variant, chooser, .. } = search;
-    Ok(Box::new(KMedoids { space: space.clone(), variant, built, stands, settled, ties: chooser.ties }))
+    Ok(Box::new(KMedoids {
+        space: space.clone(),
+        variant,
+        built,
+        stands,
+        settled,
+        ties: chooser.ties,
+    }))
 }
 
 /// The two points may come in either order, since only one of them is a medoid.
 fn named_swap(space: &Space, medoids: &[usize], value: &Value) -> Result<Swap> {
     let slot = |point: &usize| medoids.iter().position(|medoid| medoid == point);
     match space.data.group(&Value::Set(value.items()?))?.as_slice() {
-        [out, new] | [new, out] if let (Some(slot), None) = (slot(out), slot(new)) => Ok((slot, *new)),
-        _ => refuse!("a swap names one medoid and one other point"; "the medoids here are {}", space.data.set(medoids)),
+        [out, new] | [new, out] if let (Some(slot), None) = (slot(out), slot(new)) => {
+            Ok((slot, *new))
+        }
+        _ => {
+            refuse!("a swap names one medoid and one other point"; "the medoids here are {}", space.data.set(medoids))
+        }
     }
 }
 
@@ -135,7 +166,8 @@ impl KMedoids {
     /// The stand after a round, with the student's final answers at `END`.
     fn stand(&self, round: usize) -> Stand {
         let stand = self.stands[round.min(self.stands.len() - 1)].clone();
-        let mut search = Search { space: &self.space, variant: self.variant, chooser: self.space.chooser() };
+        let mut search =
+            Search { space: &self.space, variant: self.variant, chooser: self.space.chooser() };
         match search.entered(round, &stand.medoids).filter(|entered| *entered != stand.medoids) {
             Some(medoids) => search.stand::<Number>(round, medoids, 0),
             None => stand,
@@ -143,7 +175,8 @@ impl KMedoids {
     }
 
     fn cost_as<T: Scalar>(&self, round: usize) -> T {
-        let stand = Stand { partition: Centered::clustering(self, round).partition, ..self.stand(round) };
+        let stand =
+            Stand { partition: Centered::clustering(self, round).partition, ..self.stand(round) };
         stand.cost(&self.space, round)
     }
 
@@ -167,12 +200,16 @@ impl Centered for KMedoids {
 
     fn clustering(&self, round: usize) -> Clustering {
         let Stand { partition, ties, .. } = self.stand(round);
-        Clustering { ties, ..Clustering::new(partition, cluster_address(round, 0)).written(&self.space.hand) }
+        Clustering {
+            ties,
+            ..Clustering::new(partition, cluster_address(round, 0)).written(&self.space.hand)
+        }
     }
 
     fn worked_distance(&self, point: usize, center: usize, round: usize) -> Named {
         let (data, medoid) = (&self.space.data, self.stand(round).medoids[center]);
-        let value = if medoid == point { Worked::count(0) } else { self.space.measured(point, medoid) };
+        let value =
+            if medoid == point { Worked::count(0) } else { self.space.measured(point, medoid) };
         Named { name: format!("d({}, {})", data.name(point), data.name(medoid)), value }
     }
 
@@ -185,21 +222,35 @@ impl Centered for KMedoids {
         let written = |center: usize| {
             let Named { name, value } = self.worked_distance(point, center, round);
             let (distance, _) = self.distance_to(point, center, round);
-            Named { name, value: if value.number() == distance { value } else { Worked::of(&distance) } }
+            Named {
+                name,
+                value: if value.number() == distance { value } else { Worked::of(&distance) },
+            }
         };
-        Some(Grounds { values: (0..self.stands[0].medoids.len()).map(written).collect(), prefer: Prefer::Least })
+        Some(Grounds {
+            values: (0..self.stands[0].medoids.len()).map(written).collect(),
+            prefer: Prefer::Least,
+        })
     }
 
     fn center_values(&self, round: usize) -> Vec<Value> {
         let place = |medoid: usize| {
-            self.space.vectors().map_or(Value::Point(medoid), |points| Value::place(points.row(medoid).into_owned()))
+            self.space.vectors().map_or(Value::Point(medoid), |points| {
+                Value::place(points.row(medoid).into_owned())
+            })
         };
         self.stand(round).medoids.into_iter().map(place).collect()
     }
 
     fn distance_to(&self, point: usize, center: usize, round: usize) -> (Number, Address) {
         (
-            search::distance_to(&self.space, round, point, center, self.stand(round).medoids[center]),
+            search::distance_to(
+                &self.space,
+                round,
+                point,
+                center,
+                self.stand(round).medoids[center],
+            ),
             centered::distance_address(round, point, center),
         )
     }
@@ -268,7 +319,10 @@ impl Run for KMedoids {
 
     fn state(&self, round: usize) -> Option<u64> {
         let stand = &self.stands[round.min(self.stands.len() - 1)];
-        Some(fingerprint((&stand.medoids, self.variant.reads_the_clusters().then_some((&stand.partition, stand.turn)))))
+        Some(fingerprint((
+            &stand.medoids,
+            self.variant.reads_the_clusters().then_some((&stand.partition, stand.turn)),
+        )))
     }
 
     fn centered(&self) -> Option<&dyn Centered> {

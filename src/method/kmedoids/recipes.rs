@@ -14,8 +14,10 @@ pub const RECIPES: &[Recipe] = &[
         "K-Medoids: the cost",
         "Send each point to its nearest medoid, and add the plain distances.",
         |maker| {
-            started(maker, |_, _| Draft::new("What is the total cost with the starting medoids?", "cost(after=0)"))
-                .exposing(&["medoid-cost-squared"])
+            started(maker, |_, _| {
+                Draft::new("What is the total cost with the starting medoids?", "cost(after=0)")
+            })
+            .exposing(&["medoid-cost-squared"])
         },
     ),
     Recipe::new(
@@ -29,7 +31,9 @@ pub const RECIPES: &[Recipe] = &[
                     format!("swap_cost({out}, {new})"),
                 )
             };
-            started(maker, draft).rivals(["cost(after=0)", "cost()"]).exposing(&["medoid-cost-squared"])
+            started(maker, draft)
+                .rivals(["cost(after=0)", "cost()"])
+                .exposing(&["medoid-cost-squared"])
         },
     ),
     Recipe::new(
@@ -51,10 +55,12 @@ pub const RECIPES: &[Recipe] = &[
 fn medoid(maker: &mut Maker) -> Draft {
     let count = maker.by_level([5, 4, 5]);
     let all = maker.letters(count, count);
-    let draft =
-        Draft::new("These points form one cluster. Which is its medoid?", format!("medoid({{{}}})", all.join(", ")))
-            .rivals(all)
-            .with("method", "none");
+    let draft = Draft::new(
+        "These points form one cluster. Which is its medoid?",
+        format!("medoid({{{}}})", all.join(", ")),
+    )
+    .rivals(all)
+    .with("method", "none");
     if maker.level != Level::Easy {
         return draft.lettered("points", maker.plane(count, 10)).with("metric", "manhattan");
     }

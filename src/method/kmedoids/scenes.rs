@@ -29,8 +29,10 @@ pub fn scene(run: &KMedoids, Place { round, stage, step }: Place) -> Scene {
         }
         SWAP => decision(run, round),
         ASSIGN => assignment(run, round, step),
-        SCORE => standing(run, round, "The cost adds each point's distance to its own medoid.".into())
-            .ask("the cost", format!("cost(after={round})")),
+        SCORE => {
+            standing(run, round, "The cost adds each point's distance to its own medoid.".into())
+                .ask("the cost", format!("cost(after={round})"))
+        }
         _ => standing(
             run,
             END,
@@ -47,9 +49,20 @@ fn names(run: &KMedoids, points: &[usize]) -> String {
     listed(points.iter().map(|point| run.space.data.name(*point)))
 }
 
-fn plot(run: &KMedoids, medoids: &[usize], cluster: impl Fn(usize) -> Option<usize>, active: &[usize]) -> Option<Plot> {
-    let places = medoids.iter().filter_map(|medoid| Some(run.space.vectors()?.row(*medoid).into_owned())).collect_vec();
-    Some(run.space.with_regions(run.space.with_centers(run.space.plot(cluster, active)?, &places, "m"), &places))
+fn plot(
+    run: &KMedoids,
+    medoids: &[usize],
+    cluster: impl Fn(usize) -> Option<usize>,
+    active: &[usize],
+) -> Option<Plot> {
+    let places = medoids
+        .iter()
+        .filter_map(|medoid| Some(run.space.vectors()?.row(*medoid).into_owned()))
+        .collect_vec();
+    Some(run.space.with_regions(
+        run.space.with_centers(run.space.plot(cluster, active)?, &places, "m"),
+        &places,
+    ))
 }
 
 /// A sum over all the points: in full for small data, and as its result for large.
@@ -80,9 +93,14 @@ fn costs(
     let table = Table::new(title, header).rows(shown.len(), at, |index| {
         let (index, (heading, medoids)) = (shown[index], row(shown[index]));
         let cell = |value: &dyn Fn() -> Number| {
-            if index <= reached { Cell::number(&value()).fresh(index == reached) } else { Cell::pending() }
+            if index <= reached {
+                Cell::number(&value()).fresh(index == reached)
+            } else {
+                Cell::pending()
+            }
         };
-        let total = cell(&|| in_number_type!(space, T => total::<T>(space, &medoids).number())).best(index == active);
+        let total = cell(&|| in_number_type!(space, T => total::<T>(space, &medoids).number()))
+            .best(index == active);
         std::iter::once(Cell::new(heading))
             .chain(points.clone().map(|point| cell(&|| share(space, point, &medoids))))
             .chain([total])
@@ -93,11 +111,16 @@ fn costs(
 
 fn build(run: &KMedoids, step: usize) -> Scene {
     let built = run.built.as_deref().unwrap_or_default();
-    let candidates = (0..run.space.len()).filter(|point| !built[..step].contains(point)).collect_vec();
-    let (chosen, name) =
-        (candidates.iter().position(|point| *point == built[step]).unwrap_or(0), run.space.data.name(built[step]));
+    let candidates =
+        (0..run.space.len()).filter(|point| !built[..step].contains(point)).collect_vec();
+    let (chosen, name) = (
+        candidates.iter().position(|point| *point == built[step]).unwrap_or(0),
+        run.space.data.name(built[step]),
+    );
     let sentence = match step {
-        0 => format!("BUILD starts with the point whose distances to all the others add up least: {name}."),
+        0 => format!(
+            "BUILD starts with the point whose distances to all the others add up least: {name}."
+        ),
         _ => format!(
             "With {} chosen, BUILD adds the point that leaves the least cost: {name}.",
             names(run, &built[..step])
@@ -127,11 +150,20 @@ fn tried(run: &KMedoids, round: usize) -> Vec<Swap> {
 
 fn made(run: &KMedoids, round: usize) -> Vec<Swap> {
     let after = run.stands.get(round).map_or(&[][..], |stand| &stand.medoids);
-    after.iter().copied().enumerate().filter(|(slot, new)| run.stands[round - 1].medoids[*slot] != *new).collect()
+    after
+        .iter()
+        .copied()
+        .enumerate()
+        .filter(|(slot, new)| run.stands[round - 1].medoids[*slot] != *new)
+        .collect()
 }
 
 pub fn trial_count(run: &KMedoids, round: usize) -> usize {
-    if run.variant == Variant::Alternate { run.stands[0].medoids.len() } else { tried(run, round).len() }
+    if run.variant == Variant::Alternate {
+        run.stands[0].medoids.len()
+    } else {
+        tried(run, round).len()
+    }
 }
 
 fn swap_name(run: &KMedoids, stand: &Stand, (slot, point): Swap) -> String {
@@ -147,7 +179,13 @@ fn swap_query(run: &KMedoids, round: usize, stand: &Stand, (slot, point): Swap) 
     )
 }
 
-fn swap_table(run: &KMedoids, stand: &Stand, swaps: &[Swap], reached: usize, active: usize) -> Table {
+fn swap_table(
+    run: &KMedoids,
+    stand: &Stand,
+    swaps: &[Swap],
+    reached: usize,
+    active: usize,
+) -> Table {
     costs(run, "What each point would pay", swaps.len(), reached, active, |index| {
         (swap_name(run, stand, swaps[index]), stand.swapped(swaps[index]))
     })
@@ -171,7 +209,8 @@ pub fn trial(run: &KMedoids, round: usize, stand: &Stand, swaps: &[Swap], step: 
 
 fn own_medoid(run: &KMedoids, round: usize, slot: usize) -> Scene {
     let (space, stand) = (&run.space, &run.stands[round - 1]);
-    let (members, best) = (stand.partition.members(slot), run.stands.get(round).unwrap_or(stand).medoids[slot]);
+    let (members, best) =
+        (stand.partition.members(slot), run.stands.get(round).unwrap_or(stand).medoids[slot]);
     let sum = |member: usize| in_number_type!(space, T => total_distance::<T>(space, member, &members).number());
     let table = Table::new("Totals within the cluster", ["candidate", "total distance"]).rows(
         members.len(),
@@ -203,7 +242,10 @@ fn decision(run: &KMedoids, round: usize) -> Scene {
         [] if matches!(run.variant, Variant::OneSwap(_)) => {
             format!("The swap does not lower the cost of {}, so the medoids stay.", before.brief())
         }
-        [] => format!("Nothing lowers the cost of {}, so the medoids stay and the search ends.", before.brief()),
+        [] => format!(
+            "Nothing lowers the cost of {}, so the medoids stay and the search ends.",
+            before.brief()
+        ),
         _ => format!(
             "We swap {}, which lowers the cost from {} to {}.",
             listed(made.iter().map(|swap| swap_name(run, stand, *swap))),
@@ -235,19 +277,24 @@ fn assignment(run: &KMedoids, round: usize, point: usize) -> Scene {
     let (space, stand) = (&run.space, &run.stands[round]);
     let (slot, name) = (stand.partition.of[point], space.data.name(point));
     let columns = window(stand.medoids.len(), &[slot], 8);
-    let distance = |point: usize, slot: usize| distance_to::<Number>(space, round, point, slot, stand.medoids[slot]);
+    let distance = |point: usize, slot: usize| {
+        distance_to::<Number>(space, round, point, slot, stand.medoids[slot])
+    };
     let header = std::iter::once(String::new())
         .chain(columns.iter().map(|slot| format!("to {}", space.data.name(stand.medoids[*slot]))))
         .chain(["cluster".into()]);
-    let table = Table::new("Distances", header).rows(space.len(), Some(point), |row| {
-        let cells = columns
-            .iter()
-            .map(|own| Cell::number(&distance(row, *own)).best(row == point && *own == slot))
-            .chain([Cell::cluster(stand.partition.of[row])]);
-        std::iter::once(Cell::new(space.heading(row)))
-            .chain(cells.map(|cell| if row <= point { cell.fresh(row == point) } else { Cell::pending() }))
-            .collect()
-    });
+    let table =
+        Table::new("Distances", header).rows(space.len(), Some(point), |row| {
+            let cells = columns
+                .iter()
+                .map(|own| Cell::number(&distance(row, *own)).best(row == point && *own == slot))
+                .chain([Cell::cluster(stand.partition.of[row])]);
+            std::iter::once(Cell::new(space.heading(row)))
+                .chain(cells.map(|cell| {
+                    if row <= point { cell.fresh(row == point) } else { Cell::pending() }
+                }))
+                .collect()
+        });
     let equals = stand
         .medoids
         .iter()
@@ -257,19 +304,35 @@ fn assignment(run: &KMedoids, round: usize, point: usize) -> Scene {
         .map(|(_, medoid)| medoid)
         .collect_vec();
     let sentence = match (equals.len(), numbered("C", slot)) {
-        (_, cluster) if stand.medoids[slot] == point => format!("{name} is the medoid of {cluster}."),
-        (1, cluster) => format!("{name} is nearest to {}, so it is in {cluster}.", names(run, &equals)),
+        (_, cluster) if stand.medoids[slot] == point => {
+            format!("{name} is the medoid of {cluster}.")
+        }
+        (1, cluster) => {
+            format!("{name} is nearest to {}, so it is in {cluster}.", names(run, &equals))
+        }
         (_, cluster) => {
-            format!("{name} is equally near {}. Either choice is right; here it is in {cluster}.", names(run, &equals))
+            format!(
+                "{name} is equally near {}. Either choice is right; here it is in {cluster}.",
+                names(run, &equals)
+            )
         }
     };
-    let others = columns.iter().map(|slot| stand.medoids[*slot]).filter(|medoid| *medoid != point).take(3);
-    let lines = others
-        .map(|medoid| space.measured::<Worked>(point, medoid).line(&format!("d({name}, {})", space.data.name(medoid))));
+    let others =
+        columns.iter().map(|slot| stand.medoids[*slot]).filter(|medoid| *medoid != point).take(3);
+    let lines = others.map(|medoid| {
+        space
+            .measured::<Worked>(point, medoid)
+            .line(&format!("d({name}, {})", space.data.name(medoid)))
+    });
     Scene::new(sentence)
         .working(lines)
         .table(table)
-        .figure(plot(run, &stand.medoids, |other| (other <= point).then(|| stand.partition.of[other]), &[point]))
+        .figure(plot(
+            run,
+            &stand.medoids,
+            |other| (other <= point).then(|| stand.partition.of[other]),
+            &[point],
+        ))
         .ask(
             format!("the number of {name}'s cluster"),
             format!("cluster_of({}, after={round})", space.data.reference(point)),
@@ -300,16 +363,25 @@ pub fn sheet(run: &KMedoids, round: usize) -> Vec<Grid> {
         Grid::list("Medoids and cost", names.iter().map(|name| (*name, format!("{name}({after})"))))
     };
     if round == END || round == 0 {
-        return vec![standing(&["medoids", "clusters", "cost"][usize::from(round == 0 && run.built.is_none())..])];
+        return vec![standing(
+            &["medoids", "clusters", "cost"][usize::from(round == 0 && run.built.is_none())..],
+        )];
     }
     let stand = run.stand(round - 1);
-    let swaps =
-        stand.swaps(run.variant).into_iter().take(if run.variant == Variant::Alternate { 0 } else { SWAPS_ON_SHEET });
+    let swaps = stand.swaps(run.variant).into_iter().take(if run.variant == Variant::Alternate {
+        0
+    } else {
+        SWAPS_ON_SHEET
+    });
     let swaps = Grid::list(
         "Cost after each swap",
         swaps.map(|swap| (swap_name(run, &stand, swap), swap_query(run, round, &stand, swap))),
     );
     let known = (round > 1 || run.built.is_some()).then(|| format!("medoids(after={})", round - 1));
-    let clusters = (run.variant == Variant::Within).then(|| format!("clusters(after={})", round - 1));
-    vec![swaps.needing(known.into_iter().chain(clusters)), standing(&["medoids", "clusters", "cost"])]
+    let clusters =
+        (run.variant == Variant::Within).then(|| format!("clusters(after={})", round - 1));
+    vec![
+        swaps.needing(known.into_iter().chain(clusters)),
+        standing(&["medoids", "clusters", "cost"]),
+    ]
 }

@@ -52,7 +52,13 @@ pub struct Stand {
 /// A medoid's slot, and the point that might replace it.
 pub type Swap = (usize, usize);
 
-pub fn distance_to<T: Scalar>(space: &Space, round: usize, point: usize, slot: usize, medoid: usize) -> T {
+pub fn distance_to<T: Scalar>(
+    space: &Space,
+    round: usize,
+    point: usize,
+    slot: usize,
+    medoid: usize,
+) -> T {
     space.hand.number(distance_address(round, point, slot), space.distance(point, medoid))
 }
 
@@ -62,7 +68,10 @@ pub fn charge<T: Scalar>(space: &Space, distance: T) -> T {
 
 /// What a point pays under these medoids.
 pub fn share<T: Scalar>(space: &Space, point: usize, medoids: &[usize]) -> T {
-    charge(space, T::least(medoids.iter().map(|medoid| space.distance::<T>(point, *medoid))).result())
+    charge(
+        space,
+        T::least(medoids.iter().map(|medoid| space.distance::<T>(point, *medoid))).result(),
+    )
 }
 
 pub fn total<T: Scalar>(space: &Space, medoids: &[usize]) -> T {
@@ -75,7 +84,9 @@ impl Stand {
             charge(space, distance_to::<T>(space, round, point, *slot, self.medoids[*slot]))
         };
         let total = || T::total(self.partition.of.iter().enumerate().map(paid));
-        space.hand.number(Address::new(round, SCORE, 0), self.promised.as_ref().map_or_else(total, T::of))
+        space
+            .hand
+            .number(Address::new(round, SCORE, 0), self.promised.as_ref().map_or_else(total, T::of))
     }
 
     pub fn swapped(&self, (slot, point): Swap) -> Vec<usize> {
@@ -87,7 +98,10 @@ impl Stand {
     /// The swaps of the next round, in the order tried.
     pub fn swaps(&self, variant: Variant) -> Vec<Swap> {
         let k = self.medoids.len();
-        let slots = (0..k).map(|offset| if variant == Variant::Within { (self.turn + offset) % k } else { offset });
+        let slots =
+            (0..k).map(
+                |offset| if variant == Variant::Within { (self.turn + offset) % k } else { offset },
+            );
         let allowed = |swap @ (slot, point): &Swap| match variant {
             Variant::Pam => true,
             Variant::Within | Variant::Alternate => self.partition.of[*point] == *slot,
@@ -122,11 +136,17 @@ impl Search<'_> {
 
     /// Whether floats first pick out the candidates that may be best, which saves working out all the rest exactly.
     fn screens(&self, round: usize) -> bool {
-        !self.space.is_exact() || (self.space.len() > WORKSHEET_LIMIT && self.space.hand.leaves_alone(round, TRY..SWAP))
+        !self.space.is_exact()
+            || (self.space.len() > WORKSHEET_LIMIT
+                && self.space.hand.leaves_alone(round, TRY..SWAP))
     }
 
     /// The candidates whose estimates tie for the least, with their costs: exact ones, if the data are.
-    fn shortlist<C: Copy>(&self, estimates: Vec<(C, f64)>, medoids: impl Fn(C) -> Vec<usize>) -> Vec<(C, Number)> {
+    fn shortlist<C: Copy>(
+        &self,
+        estimates: Vec<(C, f64)>,
+        medoids: impl Fn(C) -> Vec<usize>,
+    ) -> Vec<(C, Number)> {
         let slack = self.slack();
         let ceiling = slack.ceiling(f64::least(estimates.iter().map(|(_, estimate)| *estimate)));
         let cost = |(candidate, estimate): (C, f64)| match self.space.is_exact() {
@@ -150,7 +170,9 @@ impl Search<'_> {
                 candidates.map(|new| (new, total(space, &with(new)))).collect()
             };
             let at = Address::new(0, stage::START, medoids.len());
-            let Some(new) = self.chooser.best(at, Prefer::Least, costs.into_iter(), |point| Value::Point(*point))
+            let Some(new) = self
+                .chooser
+                .best(at, Prefer::Least, costs.into_iter(), |point| Value::Point(*point))
             else {
                 break;
             };
@@ -163,7 +185,9 @@ impl Search<'_> {
     pub fn entered(&self, round: usize, before: &[usize]) -> Option<Vec<usize>> {
         let theirs = self.space.hand.set(medoids_address(round), &self.space.data)?;
         let mut new = theirs.iter().filter(|medoid| !before.contains(medoid));
-        let slots = before.iter().map(|old| if theirs.contains(old) { Some(*old) } else { new.next().copied() });
+        let slots = before
+            .iter()
+            .map(|old| if theirs.contains(old) { Some(*old) } else { new.next().copied() });
         slots.collect::<Option<_>>().filter(|_| theirs.len() == before.len())
     }
 
@@ -172,13 +196,19 @@ impl Search<'_> {
         let (space, mut chooser) = (self.space, self.space.chooser());
         let mut cluster = |point: usize| {
             let slack = space.slack(point);
-            let distance = |slot: usize| slack.number(&distance_to::<T>(space, round, point, slot, medoids[slot]));
+            let distance = |slot: usize| {
+                slack.number(&distance_to::<T>(space, round, point, slot, medoids[slot]))
+            };
             let options = (0..medoids.len()).map(|slot| (slot, distance(slot)));
-            let nearest =
-                || chooser.best(cluster_address(round, point), Prefer::Least, options, |slot| Value::count(slot + 1));
+            let nearest = || {
+                chooser.best(cluster_address(round, point), Prefer::Least, options, |slot| {
+                    Value::count(slot + 1)
+                })
+            };
             medoids.iter().position(|medoid| *medoid == point).or_else(nearest).unwrap_or(0)
         };
-        let partition = Partition { of: (0..space.len()).map(&mut cluster).collect(), count: medoids.len() };
+        let partition =
+            Partition { of: (0..space.len()).map(&mut cluster).collect(), count: medoids.len() };
         if self.variant.reads_the_clusters() {
             self.chooser.ties.append(&mut chooser.ties);
         }
@@ -186,7 +216,11 @@ impl Search<'_> {
     }
 
     /// Every stand, and whether the search ended because nothing was better.
-    pub fn improve<T: Scalar>(&mut self, medoids: Vec<usize>, most: usize) -> Result<(Vec<Stand>, bool)> {
+    pub fn improve<T: Scalar>(
+        &mut self,
+        medoids: Vec<usize>,
+        most: usize,
+    ) -> Result<(Vec<Stand>, bool)> {
         let hand = &self.space.hand;
         let medoids = self.entered(0, &medoids).unwrap_or(medoids);
         let mut stands = vec![self.stand::<T>(0, medoids, 0)];
@@ -196,16 +230,18 @@ impl Search<'_> {
             let medoids = match self.variant {
                 _ if let Some(medoids) = self.entered(round, &stand.medoids) => medoids,
                 Variant::Alternate => self.alternate(round, stand),
-                _ => {
-                    self.best_swap::<T>(round, stand).map_or_else(|| stand.medoids.clone(), |swap| stand.swapped(swap))
-                }
+                _ => self
+                    .best_swap::<T>(round, stand)
+                    .map_or_else(|| stand.medoids.clone(), |swap| stand.swapped(swap)),
             };
             let changed = (0..medoids.len()).find(|slot| medoids[*slot] != stand.medoids[*slot]);
             if changed.is_none() && hand.may_stop_after(round) {
                 return Ok((stands, true));
             }
             let turn = changed.map_or(stand.turn, |slot| (slot + 1) % medoids.len());
-            let swap = changed.map(|slot| (slot, medoids[slot])).filter(|swap| stand.swapped(*swap) == medoids);
+            let swap = changed
+                .map(|slot| (slot, medoids[slot]))
+                .filter(|swap| stand.swapped(*swap) == medoids);
             let promised = swap.and_then(|swap| self.miscounted::<T>(round, stand, swap));
             stands.push(Stand { promised, ..self.stand::<T>(round, medoids, turn) });
         }
@@ -214,8 +250,11 @@ impl Search<'_> {
 
     /// The cost written for a swap, if it is not the true one.
     fn miscounted<T: Scalar>(&self, round: usize, stand: &Stand, swap: Swap) -> Option<Number> {
-        let written = stand.swap_cost::<T>(self.space, round, step_of(stand, self.variant, swap), swap).number();
-        (!total::<T>(self.space, &stand.swapped(swap)).number().may_be_written(&written)).then_some(written)
+        let written = stand
+            .swap_cost::<T>(self.space, round, step_of(stand, self.variant, swap), swap)
+            .number();
+        (!total::<T>(self.space, &stand.swapped(swap)).number().may_be_written(&written))
+            .then_some(written)
     }
 
     fn best_swap<T: Scalar>(&mut self, round: usize, stand: &Stand) -> Option<Swap> {
@@ -224,13 +263,17 @@ impl Search<'_> {
         let estimate = self.screens(round).then(|| kernel::swap_costs(space, stand));
         let swaps = stand.swaps(self.variant).into_iter().enumerate();
         // Within clusters, each has its turn until one gains. Otherwise all the swaps compete at once.
-        let turns = swaps.chunk_by(|(_, (slot, _))| (self.variant == Variant::Within).then_some(*slot));
+        let turns =
+            swaps.chunk_by(|(_, (slot, _))| (self.variant == Variant::Within).then_some(*slot));
         let mut gains = turns.into_iter().map(|(_, swaps)| {
             let mut costs = match &estimate {
-                Some(estimate) => {
-                    self.shortlist(swaps.map(|(_, swap)| (swap, estimate(swap))).collect(), |swap| stand.swapped(swap))
-                }
-                None => swaps.map(|(step, swap)| (swap, stand.swap_cost(space, round, step, swap))).collect(),
+                Some(estimate) => self
+                    .shortlist(swaps.map(|(_, swap)| (swap, estimate(swap))).collect(), |swap| {
+                        stand.swapped(swap)
+                    }),
+                None => swaps
+                    .map(|(step, swap)| (swap, stand.swap_cost(space, round, step, swap)))
+                    .collect(),
             };
             costs.retain(|(_, cost)| *cost < current);
             costs
@@ -244,10 +287,14 @@ impl Search<'_> {
     fn alternate(&mut self, round: usize, stand: &Stand) -> Vec<usize> {
         let medoid = |(slot, members): (usize, &Vec<usize>)| {
             let current = compared_total(self.space, stand.medoids[slot], members);
-            let totals = members.iter().map(|member| (*member, compared_total(self.space, *member, members)));
+            let totals = members
+                .iter()
+                .map(|member| (*member, compared_total(self.space, *member, members)));
             let better = totals.filter(|(_, total)| *total < current).collect_vec();
             self.chooser
-                .best(Address::new(round, TRY, slot), Prefer::Least, better.into_iter(), |point| Value::Point(*point))
+                .best(Address::new(round, TRY, slot), Prefer::Least, better.into_iter(), |point| {
+                    Value::Point(*point)
+                })
                 .unwrap_or(stand.medoids[slot])
         };
         stand.partition.groups().iter().enumerate().map(medoid).collect()
@@ -256,5 +303,10 @@ impl Search<'_> {
 
 /// A swap's position among those that a round tries.
 pub fn step_of(stand: &Stand, variant: Variant, swap: Swap) -> usize {
-    stand.swaps(variant).iter().position(|own| *own == swap).filter(|_| variant != Variant::Alternate).unwrap_or(LAST)
+    stand
+        .swaps(variant)
+        .iter()
+        .position(|own| *own == swap)
+        .filter(|_| variant != Variant::Alternate)
+        .unwrap_or(LAST)
 }

@@ -12,8 +12,8 @@ use crate::fault::{Blame, Fault, Result, refuse};
 use crate::metric::Space;
 use crate::number::{Number, Scalar};
 use crate::trace::{
-    Address, Blanks, Chooser, END, Figure, Grid, LAST, Phase, Place, Prefer, Rule, Scene, Tie, fingerprint,
-    looks_of_classes, stage,
+    Address, Blanks, Chooser, END, Figure, Grid, LAST, Phase, Place, Prefer, Rule, Scene, Tie,
+    fingerprint, looks_of_classes, stage,
 };
 use itertools::Itertools;
 use std::sync::Arc;
@@ -23,18 +23,25 @@ const RANK: u8 = 22;
 const VOTE: Address = Address::new(END, 24, 0).part(1);
 const NEIGHBOR_LIMIT: usize = 1000;
 
-static CLASSES: Setting =
-    Setting::new("classes", "Each point's class").shaped(Shape::Classes).said(Setting::UNSAID).like("a a b b");
-static QUERY: Setting =
-    Setting::new("query", "The new item to classify").shaped(Shape::Place).said("the new point is {}").like("(2, 1)");
+static CLASSES: Setting = Setting::new("classes", "Each point's class")
+    .shaped(Shape::Classes)
+    .said(Setting::UNSAID)
+    .like("a a b b");
+static QUERY: Setting = Setting::new("query", "The new item to classify")
+    .shaped(Shape::Place)
+    .said("the new point is {}")
+    .like("(2, 1)");
 static VOTING: Setting = Setting::new("vote", "Each neighbor's weight: 1, 1/d or 1/d²")
     .of(&[&["majority", "uniform"], &["inverse", "distance", "weighted"], &["inverse_square"]])
     .said("{} vote");
 
 static NEAREST_ONLY: Rule =
     Rule::mistake("knn-nearest-only", "use only the single nearest point", "All k neighbors vote.");
-static AS_CENTROID: Rule =
-    Rule::mistake("knn-as-centroid", "pick the nearest class mean", "k-NN uses no means: the k nearest points vote.");
+static AS_CENTROID: Rule = Rule::mistake(
+    "knn-as-centroid",
+    "pick the nearest class mean",
+    "k-NN uses no means: the k nearest points vote.",
+);
 
 pub static METHOD: Method = Method {
     name: "knn",
@@ -46,9 +53,19 @@ pub static METHOD: Method = Method {
     settings: &[&QUERY, &K, &CLASSES, &VOTING],
     functions: &[&[
         Function { read: distance, ..distances::DISTANCE },
-        Function::new("query_distance(p)", "From a point to the new one", "query_distance(P1)", query_distance)
-            .only_compared(),
-        Function::new("neighbors()", "The k nearest points, nearest first", "neighbors()", neighbors),
+        Function::new(
+            "query_distance(p)",
+            "From a point to the new one",
+            "query_distance(P1)",
+            query_distance,
+        )
+        .only_compared(),
+        Function::new(
+            "neighbors()",
+            "The k nearest points, nearest first",
+            "neighbors()",
+            neighbors,
+        ),
         Function::new("predict()", "The class that wins the vote", "predict(k=3)", predict),
     ]],
     rules: &[&NEAREST_ONLY, &AS_CENTROID],
@@ -87,28 +104,36 @@ fn read_query(space: &Space, settings: &Settings, value: &Value) -> Result<Query
         }
         Content::Distances(_) => Ok(Query::Item(Box::new(space.clone()), data.point(value)?)),
         _ => {
-            let items = Value::List((0..data.len()).map(|index| data.item(index)).chain([value.clone()]).collect());
+            let items = Value::List(
+                (0..data.len()).map(|index| data.item(index)).chain([value.clone()]).collect(),
+            );
             let with_query = Space::new(
                 Arc::new(Data::build(data.key(), &items, None)?),
                 settings,
                 space.hand.beside(1),
                 data.len(),
             )?;
-            with_query.check_distances("k-NN").map(|()| Query::Item(Box::new(with_query), data.len()))
+            with_query
+                .check_distances("k-NN")
+                .map(|()| Query::Item(Box::new(with_query), data.len()))
         }
     }
 }
 
 fn start(space: &Space, settings: &Settings) -> Result<Box<dyn Run>> {
     space.check_distances("k-NN")?;
-    let missing =
-        |name: &str| Fault::new(format!("k-NN needs `{name}`")).help("give `classes`, `query` and `k`").on("method");
+    let missing = |name: &str| {
+        Fault::new(format!("k-NN needs `{name}`"))
+            .help("give `classes`, `query` and `k`")
+            .on("method")
+    };
     let given = settings.read(&CLASSES, |value| match value.each(Value::word)? {
         classes if classes.len() == space.len() => Ok(classes),
         classes => refuse!("there are {} classes for {} points", classes.len(), space.len(); "give one for each point"),
     })?;
     let given = given.ok_or_else(|| missing("classes"))?;
-    let query = read_query(space, settings, settings.get(&QUERY).ok_or_else(|| missing("query"))?).on("query")?;
+    let query = read_query(space, settings, settings.get(&QUERY).ok_or_else(|| missing("query"))?)
+        .on("query")?;
     let names = given.iter().unique().cloned().collect_vec();
     let position: std::collections::HashMap<&String, usize> = names.iter().zip(0..).collect();
     let classes = given.iter().map(|class| position[class]).collect();
@@ -124,7 +149,9 @@ fn start(space: &Space, settings: &Settings) -> Result<Box<dyn Run>> {
         winner: 0,
         ties: vec![],
     };
-    let k = settings.count(&K, 1, run.voters().count().min(NEIGHBOR_LIMIT))?.ok_or_else(|| missing("k"))?;
+    let k = settings
+        .count(&K, 1, run.voters().count().min(NEIGHBOR_LIMIT))?
+        .ok_or_else(|| missing("k"))?;
     let mut chooser = space.chooser();
     run.neighbors = in_number_type!(space, T => run.rank::<T>(k, &mut chooser));
     run.winner = run.elect(&mut chooser);
@@ -134,12 +161,15 @@ fn start(space: &Space, settings: &Settings) -> Result<Box<dyn Run>> {
 impl Knn {
     /// Every point but the query itself, where it is a row of the matrix.
     fn voters(&self) -> impl Iterator<Item = usize> + Clone {
-        (0..self.space.len()).filter(|point| !matches!(self.query, Query::Item(_, own) if own == *point))
+        (0..self.space.len())
+            .filter(|point| !matches!(self.query, Query::Item(_, own) if own == *point))
     }
 
     fn measured<T: Scalar>(&self, point: usize) -> T {
         match (&self.query, self.space.vectors()) {
-            (Query::Place(place), Some(points)) => self.space.between(&points.row(point), &T::all(place)),
+            (Query::Place(place), Some(points)) => {
+                self.space.between(&points.row(point), &T::all(place))
+            }
             (Query::Item(space, own), _) if *own != point => space.measured(point, *own),
             _ => T::count(0),
         }
@@ -150,7 +180,9 @@ impl Knn {
     }
 
     fn rank<T: Scalar>(&self, k: usize, chooser: &mut Chooser) -> Vec<usize> {
-        let compared = |point: usize| (point, self.space.slack_to_a_mean(point).number(&self.distance::<T>(point)));
+        let compared = |point: usize| {
+            (point, self.space.slack_to_a_mean(point).number(&self.distance::<T>(point)))
+        };
         let mut left: Vec<(usize, Number)> = self.voters().map(compared).collect();
         if !T::TRACED {
             // Only the k nearest, and whatever ties with the last of them, can be picked.
@@ -176,14 +208,28 @@ impl Knn {
         let on_top = |point: usize| self.distance::<Number>(point).is_zero();
         match self.falloff {
             0 => T::count(1),
-            _ if self.neighbors.iter().any(|neighbor| on_top(*neighbor)) => T::count(on_top(point).into()),
-            power => self.space.hand.term(T::count(1) / T::of(&self.distance(point)).pow(T::count(power))),
+            _ if self.neighbors.iter().any(|neighbor| on_top(*neighbor)) => {
+                T::count(on_top(point).into())
+            }
+            power => self
+                .space
+                .hand
+                .term(T::count(1) / T::of(&self.distance(point)).pow(T::count(power))),
         }
     }
 
     fn votes<T: Scalar>(&self, class: usize) -> T {
-        let voting = if self.space.hand.uses(&NEAREST_ONLY) { &self.neighbors[..1] } else { &self.neighbors };
-        T::total(voting.iter().filter(|point| self.classes[**point] == class).map(|point| self.weight(*point)))
+        let voting = if self.space.hand.uses(&NEAREST_ONLY) {
+            &self.neighbors[..1]
+        } else {
+            &self.neighbors
+        };
+        T::total(
+            voting
+                .iter()
+                .filter(|point| self.classes[**point] == class)
+                .map(|point| self.weight(*point)),
+        )
     }
 
     /// The classes among the neighbors, that of the nearest first.
@@ -194,14 +240,20 @@ impl Knn {
     fn elect(&self, chooser: &mut Chooser) -> usize {
         let scores: Vec<(usize, Number)> = match &self.query {
             Query::Place(place) if self.space.hand.uses(&AS_CENTROID) => {
-                let members = |class: usize| self.voters().filter(|point| self.classes[*point] == class).collect_vec();
+                let members = |class: usize| {
+                    self.voters().filter(|point| self.classes[*point] == class).collect_vec()
+                };
                 (0..self.names.len())
-                    .map(|class| (class, -self.space.between(&self.space.mean(&members(class)), place)))
+                    .map(|class| {
+                        (class, -self.space.between(&self.space.mean(&members(class)), place))
+                    })
                     .collect()
             }
             _ => self.candidates().into_iter().map(|class| (class, self.votes(class))).collect(),
         };
-        chooser.best(VOTE, Prefer::Most, scores.into_iter(), |class| Value::name(&self.names[*class])).unwrap_or(0)
+        chooser
+            .best(VOTE, Prefer::Most, scores.into_iter(), |class| Value::name(&self.names[*class]))
+            .unwrap_or(0)
     }
 }
 
@@ -222,16 +274,20 @@ fn distance(call: &Call) -> Result<Reading> {
 
 fn query_distance(call: &Call) -> Result<Reading> {
     let point = call.point(0)?;
-    Ok(Reading::blank(call.run_of::<Knn>()?.distance::<Number>(point), Address::new(0, MEASURE, point)))
+    Ok(Reading::blank(
+        call.run_of::<Knn>()?.distance::<Number>(point),
+        Address::new(0, MEASURE, point),
+    ))
 }
 
 fn neighbors(call: &Call) -> Result<Reading> {
     let neighbors = &call.run_of::<Knn>()?.neighbors;
-    let reading = Reading::new(Value::sequence(neighbors), Address::new(neighbors.len(), RANK, LAST));
+    let reading =
+        Reading::new(Value::sequence(neighbors), Address::new(neighbors.len(), RANK, LAST));
     let blanks = Blanks::each((1..=neighbors.len()).map(|round| Address::new(round, RANK, 0)));
-    Ok(reading
-        .filling(blanks)
-        .reading_rounds((1..).zip(neighbors).map(|(round, point)| (round, fingerprint((round, point))))))
+    Ok(reading.filling(blanks).reading_rounds(
+        (1..).zip(neighbors).map(|(round, point)| (round, fingerprint((round, point)))),
+    ))
 }
 
 fn predict(call: &Call) -> Result<Reading> {
@@ -245,14 +301,25 @@ impl Run for Knn {
     }
 
     fn outline(&self) -> Vec<&'static str> {
-        vec!["Take the labelled points", "Measure to the new one", "Pick the k nearest", "Let them vote"]
+        vec![
+            "Take the labelled points",
+            "Measure to the new one",
+            "Pick the k nearest",
+            "Let them vote",
+        ]
     }
 
     fn phases(&self) -> Vec<Phase> {
-        let start =
-            [Phase::new(0, stage::START, "Start", 1, 0), Phase::new(0, MEASURE, "Distances", self.space.len(), 1)];
+        let start = [
+            Phase::new(0, stage::START, "Start", 1, 0),
+            Phase::new(0, MEASURE, "Distances", self.space.len(), 1),
+        ];
         let ranks = (1..=self.neighbors.len()).map(|round| Phase::new(round, RANK, "Pick", 1, 2));
-        start.into_iter().chain(ranks).chain([Phase::new(END, VOTE.place.stage, "Vote", 1, 3)]).collect()
+        start
+            .into_iter()
+            .chain(ranks)
+            .chain([Phase::new(END, VOTE.place.stage, "Vote", 1, 3)])
+            .collect()
     }
 
     fn round_title(&self, round: usize) -> String {

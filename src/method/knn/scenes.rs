@@ -42,12 +42,19 @@ pub fn data(run: &Knn) -> Table {
 
 /// The points by class, with lines from the query to its first `joined` neighbors.
 pub fn plot(run: &Knn, joined: usize, active: &[usize]) -> Option<Plot> {
-    let (Query::Place(place), Some(points)) = (&run.query, run.space.vectors()) else { return None };
+    let (Query::Place(place), Some(points)) = (&run.query, run.space.vectors()) else {
+        return None;
+    };
     let mut plot = run.space.plot(|point| Some(run.looks[run.classes[point]]), active)?;
     plot.dots.push(Dot { at: f64::all(place), label: "new".into(), cluster: None, active: true });
-    plot.segments =
-        run.neighbors[..joined].iter().map(|point| [f64::all(place), points.row(*point).into_owned()]).collect();
-    Some(Plot { legend: run.looks.iter().copied().zip(run.names.iter().cloned()).take(8).collect(), ..plot })
+    plot.segments = run.neighbors[..joined]
+        .iter()
+        .map(|point| [f64::all(place), points.row(*point).into_owned()])
+        .collect();
+    Some(Plot {
+        legend: run.looks.iter().copied().zip(run.names.iter().cloned()).take(8).collect(),
+        ..plot
+    })
 }
 
 fn distances(run: &Knn, reached: usize, ranked: usize) -> Table {
@@ -76,8 +83,12 @@ fn vote(run: &Knn) -> Scene {
         classes.len(),
         classes.iter().position(|class| *class == run.winner),
         |row| {
-            let voters =
-                run.neighbors.iter().copied().filter(|point| run.classes[*point] == classes[row]).collect_vec();
+            let voters = run
+                .neighbors
+                .iter()
+                .copied()
+                .filter(|point| run.classes[*point] == classes[row])
+                .collect_vec();
             vec![
                 class_cell(run, voters[0]),
                 Cell::new(run.space.data.set(&voters)),
@@ -91,13 +102,16 @@ fn vote(run: &Knn) -> Scene {
         .map(|class| run.names[*class].clone())
         .collect_vec();
     let sentence = match level.len() {
-        0 | 1 => format!("The class {winner} has the most votes, so the new point is called {winner}."),
+        0 | 1 => {
+            format!("The class {winner} has the most votes, so the new point is called {winner}.")
+        }
         _ => format!(
             "The vote is level between {}. By default the class with the nearest member wins; here {winner} does.",
             listed(level)
         ),
     };
-    let lines = classes.iter().take(3).map(|class| run.votes::<Worked>(*class).line(&run.names[*class]));
+    let lines =
+        classes.iter().take(3).map(|class| run.votes::<Worked>(*class).line(&run.names[*class]));
     Scene::new(sentence)
         .working(lines)
         .table(table)
@@ -107,11 +121,18 @@ fn vote(run: &Knn) -> Scene {
 
 pub fn sheet(run: &Knn, round: usize) -> Vec<Grid> {
     if round == END {
-        return vec![Grid::list("The vote", [("neighbors", "neighbors()"), ("class", "predict()")])];
+        return vec![Grid::list(
+            "The vote",
+            [("neighbors", "neighbors()"), ("class", "predict()")],
+        )];
     }
     vec![Grid::list(
         "Distances to the new point",
-        run.voters()
-            .map(|point| (run.space.heading(point), format!("query_distance({})", run.space.data.reference(point)))),
+        run.voters().map(|point| {
+            (
+                run.space.heading(point),
+                format!("query_distance({})", run.space.data.reference(point)),
+            )
+        }),
     )]
 }

@@ -4,13 +4,19 @@ use super::medoid;
 use crate::data::{Content, Value};
 use crate::fault::{Result, refuse};
 use crate::method::{Call, Function, Reading, Working};
-use crate::metric::{Metric, Space, cell_address, edit_table, pair_address, scaled_address, scenes, term_weight};
+use crate::metric::{
+    Metric, Space, cell_address, edit_table, pair_address, scaled_address, scenes, term_weight,
+};
 use crate::number::{Number, Scalar, Worked};
 use crate::trace::{Address, Scene, group_name, stage};
 
-pub const DISTANCE: Function =
-    Function::new("distance(a, b)", "The distance between two points or places", "distance(P1, P2)", distance)
-        .explained(explain_pair);
+pub const DISTANCE: Function = Function::new(
+    "distance(a, b)",
+    "The distance between two points or places",
+    "distance(P1, P2)",
+    distance,
+)
+.explained(explain_pair);
 
 pub const FUNCTIONS: &[Function] = &[
     DISTANCE,
@@ -37,8 +43,13 @@ pub const FUNCTIONS: &[Function] = &[
         vector,
     )
     .explained(explain_vector),
-    Function::new("tfidf(document, term)", "A word's tf-idf weight in one document", "tfidf(P1, \"red\")", tfidf)
-        .explained(explain_tfidf),
+    Function::new(
+        "tfidf(document, term)",
+        "A word's tf-idf weight in one document",
+        "tfidf(P1, \"red\")",
+        tfidf,
+    )
+    .explained(explain_tfidf),
     Function::new("mean(set)", "The mean of some points", "mean({P1, P2})", mean)
         .explained(|call| Ok(vec![mean_scene(call.space(), &call.group(0)?)])),
     medoid::FUNCTION,
@@ -46,7 +57,8 @@ pub const FUNCTIONS: &[Function] = &[
 
 /// The two points, if both arguments name points of the data.
 fn points_named(call: &Call) -> Result<Option<(usize, usize)>> {
-    let found = |argument: usize| call.data().candidates(&call.arguments[argument]).first().copied();
+    let found =
+        |argument: usize| call.data().candidates(&call.arguments[argument]).first().copied();
     match (found(0), found(1)) {
         (Some(a), Some(b)) => call.space().check_pair(a, b).map(|()| Some((a, b))),
         _ if call.space().vectors().is_some() => Ok(None),
@@ -57,7 +69,8 @@ fn points_named(call: &Call) -> Result<Option<(usize, usize)>> {
 fn places<T: Scalar>(call: &Call) -> Result<(Vec<T>, Vec<T>)> {
     let place = |argument: usize| {
         let place = call.space().locate(&call.arguments[argument])?;
-        call.space().check_row(&f64::all(&place), || call.data().brief(&call.arguments[argument]))?;
+        call.space()
+            .check_row(&f64::all(&place), || call.data().brief(&call.arguments[argument]))?;
         Result::Ok(T::all(&place))
     };
     Ok((place(0)?, place(1)?))
@@ -72,11 +85,14 @@ fn distance(call: &Call) -> Result<Reading> {
         Some((a, b)) => Ok(Reading::blank(space.compared_distance(a, b), pair_address(a, b))),
         None => {
             let (a, b) = places::<Number>(call)?;
-            let point = |argument: usize| call.data().candidates(&call.arguments[argument]).first().copied();
+            let point = |argument: usize| {
+                call.data().candidates(&call.arguments[argument]).first().copied()
+            };
             Ok(match point(0).map(|point| (point, &b)).or(point(1).map(|point| (point, &a))) {
-                Some((point, place)) => {
-                    Reading::blank(space.distance_to_place(point, place), space.place_address(point, place))
-                }
+                Some((point, place)) => Reading::blank(
+                    space.distance_to_place(point, place),
+                    space.place_address(point, place),
+                ),
                 None => Reading::new(space.between(&a, &b), pair_address(0, 0)),
             })
         }
@@ -85,7 +101,11 @@ fn distance(call: &Call) -> Result<Reading> {
 
 fn work_similarity(call: &Call, _: Address) -> Result<Working> {
     let line = |(a, b): (usize, usize)| {
-        call.space().similarity::<Worked>(a, b).line(&format!("s({}, {})", call.data().name(a), call.data().name(b)))
+        call.space().similarity::<Worked>(a, b).line(&format!(
+            "s({}, {})",
+            call.data().name(a),
+            call.data().name(b)
+        ))
     };
     Ok(Working::of(points_named(call)?.map(line)))
 }
@@ -97,10 +117,15 @@ fn similarity(call: &Call) -> Result<Reading> {
         refuse!("{} distance has no similarity", space.metric.title(); "add metric=cosine, metric=jaccard or metric=gower");
     }
     match points_named(call)? {
-        Some((a, b)) if space.is_similarity() => Ok(Reading::blank(space.distance::<Number>(a, b), pair_address(a, b))),
-        Some((a, b)) => Ok(Reading::blank(space.similarity::<Number>(a, b), pair_address(a, b).part(1))),
-        None => places::<Number>(call)
-            .map(|(a, b)| Reading::new(Number::whole(1) - space.between(&a, &b), pair_address(0, 0))),
+        Some((a, b)) if space.is_similarity() => {
+            Ok(Reading::blank(space.distance::<Number>(a, b), pair_address(a, b)))
+        }
+        Some((a, b)) => {
+            Ok(Reading::blank(space.similarity::<Number>(a, b), pair_address(a, b).part(1)))
+        }
+        None => places::<Number>(call).map(|(a, b)| {
+            Reading::new(Number::whole(1) - space.between(&a, &b), pair_address(0, 0))
+        }),
     }
 }
 
@@ -109,7 +134,8 @@ fn explain_pair(call: &Call) -> Result<Vec<Scene>> {
         Some((a, b)) => Ok(scenes::pair_scenes(call.space(), a, b)),
         None => {
             let (a, b) = places::<Worked>(call)?;
-            let scene = Scene::new(call.space().metric.recipe()).working([call.space().between(&a, &b).line("d")]);
+            let scene = Scene::new(call.space().metric.recipe())
+                .working([call.space().between(&a, &b).line("d")]);
             Ok(vec![scene.table(call.space().data_table(&[]))])
         }
     }
@@ -121,13 +147,19 @@ fn prefixes<'a>(call: &'a Call) -> Result<(&'a [Vec<char>], [usize; 4])> {
         refuse!("an edit table needs strings"; "give the problem `strings`")
     };
     let (a, b) = (call.point(0)?, call.point(1)?);
-    let (i, j) = (call.index(2, strings[a].len(), "letter")? + 1, call.index(3, strings[b].len(), "letter")? + 1);
+    let (i, j) = (
+        call.index(2, strings[a].len(), "letter")? + 1,
+        call.index(3, strings[b].len(), "letter")? + 1,
+    );
     Ok((strings, [a, b, i, j]))
 }
 
 fn prefix_distance(call: &Call) -> Result<Reading> {
     let (strings, [a, b, i, j]) = prefixes(call)?;
-    Ok(Reading::blank(edit_table::<Number>(strings, a, b, &call.space().hand)[i][j].clone(), cell_address(a, b, i, j)))
+    Ok(Reading::blank(
+        edit_table::<Number>(strings, a, b, &call.space().hand)[i][j].clone(),
+        cell_address(a, b, i, j),
+    ))
 }
 
 fn work_prefix(call: &Call, _: Address) -> Result<Working> {
@@ -138,14 +170,19 @@ fn work_prefix(call: &Call, _: Address) -> Result<Working> {
 
 fn vector(call: &Call) -> Result<Reading> {
     let point = call.point(0)?;
-    Ok(Reading::blank(Value::place(call.space().coordinates("vector")?.row(point).into_owned()), scaled_address(point)))
+    Ok(Reading::blank(
+        Value::place(call.space().coordinates("vector")?.row(point).into_owned()),
+        scaled_address(point),
+    ))
 }
 
 fn explain_vector(call: &Call) -> Result<Vec<Scene>> {
     let last = scenes::preparation(call.space()).into_iter().rfind(|phase| phase.steps > 0);
     let point = call.point(0)?;
     Ok(vec![match last {
-        Some(phase) => scenes::preparation_scene(call.space(), Address::new(0, phase.stage, point).place),
+        Some(phase) => {
+            scenes::preparation_scene(call.space(), Address::new(0, phase.stage, point).place)
+        }
         None => Scene::new("Read it from the data.").table(call.space().data_table(&[point])),
     }])
 }
@@ -162,9 +199,12 @@ fn tfidf(call: &Call) -> Result<Reading> {
 }
 
 fn explain_tfidf(call: &Call) -> Result<Vec<Scene>> {
-    let scene = Scene::new("Multiply the word's count by ln(all documents / documents that have it).");
+    let scene =
+        Scene::new("Multiply the word's count by ln(all documents / documents that have it).");
     Ok(vec![
-        scene.working([weight::<Worked>(call)?.0.line("tf-idf")]).table(call.space().data_table(&[call.point(0)?])),
+        scene
+            .working([weight::<Worked>(call)?.0.line("tf-idf")])
+            .table(call.space().data_table(&[call.point(0)?])),
     ])
 }
 
@@ -185,7 +225,11 @@ fn mean(call: &Call) -> Result<Reading> {
 
 pub fn mean_scene(space: &Space, members: &[usize]) -> Scene {
     let mean: Vec<Worked> = space.mean(members);
-    let lines = mean.iter().zip(space.axes()).take(4).map(|(value, axis)| value.line(&format!("mean {axis}")));
+    let lines = mean
+        .iter()
+        .zip(space.axes())
+        .take(4)
+        .map(|(value, axis)| value.line(&format!("mean {axis}")));
     let plot = space
         .plot(|point| members.contains(&point).then_some(0), &[])
         .map(|plot| space.with_centers(plot, &[Worked::numbers(&mean)], "μ"));

@@ -30,8 +30,15 @@ pub const FUNCTION: Function = Function::new(
 
 /// The point nearest the mean is the one with the least total of squared distances.
 pub fn total_distance<T: Scalar>(space: &Space, from: usize, members: &[usize]) -> T {
-    let distances = members.iter().filter(|member| **member != from).map(|member| space.distance::<T>(from, *member));
-    T::total(distances.map(|distance| if space.hand.uses(&NEAREST_MEAN) { distance.square() } else { distance }))
+    let distances = members
+        .iter()
+        .filter(|member| **member != from)
+        .map(|member| space.distance::<T>(from, *member));
+    T::total(
+        distances.map(
+            |distance| if space.hand.uses(&NEAREST_MEAN) { distance.square() } else { distance },
+        ),
+    )
 }
 
 /// That total, as a number that equals those it ties with.
@@ -55,8 +62,12 @@ fn medoid(call: &Call) -> Result<Reading> {
         return Ok(Reading::new(Value::place(space.mean(&members)), at));
     }
     let mut chooser = space.chooser();
-    let best = chooser.best(at, Prefer::Least, totals(call)?.into_iter(), |point| Value::Point(*point));
-    Ok(Reading { ties: chooser.ties, ..Reading::blank(Value::Point(best.unwrap_or(members[0])), at) })
+    let best =
+        chooser.best(at, Prefer::Least, totals(call)?.into_iter(), |point| Value::Point(*point));
+    Ok(Reading {
+        ties: chooser.ties,
+        ..Reading::blank(Value::Point(best.unwrap_or(members[0])), at)
+    })
 }
 
 fn explain(call: &Call) -> Result<Vec<Scene>> {
@@ -64,16 +75,24 @@ fn explain(call: &Call) -> Result<Vec<Scene>> {
     let least = Number::least(totals.iter().map(|(_, total)| total.clone()));
     let best = totals.iter().position(|(_, total)| *total == least).unwrap_or(0);
     let (medoid, name) = (totals[best].0, space.data.name(totals[best].0));
-    let table = Table::new("Totals", ["candidate", "total distance"]).rows(totals.len(), Some(best), |row| {
-        vec![Cell::new(space.heading(totals[row].0)), Cell::number(&totals[row].1).best(totals[row].1 == least)]
-    });
+    let table = Table::new("Totals", ["candidate", "total distance"]).rows(
+        totals.len(),
+        Some(best),
+        |row| {
+            vec![
+                Cell::new(space.heading(totals[row].0)),
+                Cell::number(&totals[row].1).best(totals[row].1 == least),
+            ]
+        },
+    );
     let scene = Scene::new(format!(
         "Add each member's distances to the others. The least total is {name}'s, so {name} is the medoid."
     ));
     let plot = space.plot(|point| members.contains(&point).then_some(0), &[medoid]);
     Ok(vec![
         scene
-            .working([total_distance::<Worked>(space, medoid, &members).line(&format!("total for {name}"))])
+            .working([total_distance::<Worked>(space, medoid, &members)
+                .line(&format!("total for {name}"))])
             .table(table)
             .figure(plot),
     ])

@@ -14,11 +14,15 @@ use itertools::Itertools;
 const EXHAUSTIVE_LIMIT: usize = 12;
 const CANDIDATE_LIMIT: usize = 300;
 
-pub const FUNCTIONS: &[Function] =
-    &[Function::new("best_sse(k)", "The least SSE that any k clusters have", "best_sse(2)", best_sse)
-        .counting_steps()
-        .with_ways(spread::WAYS)
-        .explained(explain)];
+pub const FUNCTIONS: &[Function] = &[Function::new(
+    "best_sse(k)",
+    "The least SSE that any k clusters have",
+    "best_sse(2)",
+    best_sse,
+)
+.counting_steps()
+.with_ways(spread::WAYS)
+.explained(explain)];
 
 pub struct Optimum {
     pub partition: Partition,
@@ -52,8 +56,12 @@ impl Optimum {
     pub fn find(space: &Space, k: usize) -> Result<Self> {
         let points = space.coordinates("the best SSE")?;
         let (search, candidates) = match points.dimensions {
-            _ if k == 1 => (Search::Exhaustive, vec![Partition { of: vec![0; points.len()], count: 1 }]),
-            _ if points.len() <= EXHAUSTIVE_LIMIT => (Search::Exhaustive, near_best(space, points, k)),
+            _ if k == 1 => {
+                (Search::Exhaustive, vec![Partition { of: vec![0; points.len()], count: 1 }])
+            }
+            _ if points.len() <= EXHAUSTIVE_LIMIT => {
+                (Search::Exhaustive, near_best(space, points, k))
+            }
             1 => (Search::Line, vec![in_number_type!(space, T => on_a_line::<T>(points, k))]),
             _ => (Search::Restarts, vec![kmeans::best_of_restarts(space, k)?]),
         };
@@ -65,15 +73,32 @@ impl Optimum {
             .collect_vec();
         let mut chooser = space.chooser();
         let options = scored.iter().enumerate().map(|(index, (sse, _))| (index, sse));
-        let best =
-            chooser.best(sse_address(k).part(0), Prefer::Least, options, |index| scored[*index].1.value()).unwrap_or(0);
+        let best = chooser
+            .best(sse_address(k).part(0), Prefer::Least, options, |index| scored[*index].1.value())
+            .unwrap_or(0);
         let (sse, partition) = scored[best].clone();
-        Ok(Self { partition, sse: space.hand.number(sse_address(k), sse), search, ties: chooser.ties })
+        Ok(Self {
+            partition,
+            sse: space.hand.number(sse_address(k), sse),
+            search,
+            ties: chooser.ties,
+        })
     }
 
     pub fn scene(&self, space: &Space) -> Scene {
-        let scene = spread::sse_scene(space, &self.partition, &spread::means(space, &self.partition.groups()));
-        Scene { sentence: format!("For K = {}, this is {}.", self.partition.count, self.search.described()), ..scene }
+        let scene = spread::sse_scene(
+            space,
+            &self.partition,
+            &spread::means(space, &self.partition.groups()),
+        );
+        Scene {
+            sentence: format!(
+                "For K = {}, this is {}.",
+                self.partition.count,
+                self.search.described()
+            ),
+            ..scene
+        }
     }
 }
 
@@ -81,39 +106,55 @@ impl Optimum {
 fn near_best(space: &Space, points: &Points, k: usize) -> Vec<Partition> {
     let count = points.len();
     space.hand.watch.spend((1 << count) + k * 3_usize.pow(count as u32) / 40);
-    let square = |a: usize, b: usize| squared_distance::<Number>(&points.row(a), &points.row(b)).float();
+    let square =
+        |a: usize, b: usize| squared_distance::<Number>(&points.row(a), &points.row(b)).float();
     let squares = (0..count).map(|a| (0..count).map(|b| square(a, b)).collect_vec()).collect_vec();
     let members = |set: usize| (0..count).filter(move |point| set >> point & 1 == 1);
     // A cluster's SSE is the sum of its pairs' squared distances over its size.
     let mut pair_sums = vec![0.0];
     for set in 1_usize..1 << count {
         let (first, rest) = (set.trailing_zeros() as usize, set & (set - 1));
-        pair_sums.push(pair_sums[rest] + members(rest).map(|other| squares[first][other]).sum::<f64>());
+        pair_sums
+            .push(pair_sums[rest] + members(rest).map(|other| squares[first][other]).sum::<f64>());
     }
-    let costs = (0_usize..).zip(pair_sums).map(|(set, sum)| sum / f64::from(set.count_ones().max(1))).collect_vec();
+    let costs = (0_usize..)
+        .zip(pair_sums)
+        .map(|(set, sum)| sum / f64::from(set.count_ones().max(1)))
+        .collect_vec();
     // The subsets of `set` that hold its first point.
     let leading = |set: usize| {
         let (first, rest) = (set & set.wrapping_neg(), set & set.wrapping_sub(1));
-        std::iter::successors(Some(rest).filter(|_| set != 0), move |part| part.checked_sub(1).map(|less| less & rest))
-            .map(move |part| part | first)
+        std::iter::successors(Some(rest).filter(|_| set != 0), move |part| {
+            part.checked_sub(1).map(|less| less & rest)
+        })
+        .map(move |part| part | first)
     };
     let all = (1 << count) - 1;
-    let mut best = vec![(0..1_usize << count).map(|set| if set == 0 { 0.0 } else { f64::INFINITY }).collect_vec()];
+    let mut best = vec![
+        (0..1_usize << count).map(|set| if set == 0 { 0.0 } else { f64::INFINITY }).collect_vec(),
+    ];
     for clusters in 0..k {
         let least = |set: usize| {
-            leading(set).map(|part| costs[part] + best[clusters][set ^ part]).fold(f64::INFINITY, f64::min)
+            leading(set)
+                .map(|part| costs[part] + best[clusters][set ^ part])
+                .fold(f64::INFINITY, f64::min)
         };
         // The first point is in the first cluster, so only the whole set is ever asked about with it.
         let is_needed = |set: usize| set & 1 == 0 || set == all;
-        best.push((0..=all).map(|set| if is_needed(set) { least(set) } else { f64::INFINITY }).collect());
+        best.push(
+            (0..=all).map(|set| if is_needed(set) { least(set) } else { f64::INFINITY }).collect(),
+        );
     }
     let (mut found, mut open) = (vec![], vec![(all, vec![], best[k][all] * (1.0 + 1e-11))]);
-    while let Some((set, groups, allowance)) = open.pop().filter(|_| found.len() <= CANDIDATE_LIMIT) {
+    while let Some((set, groups, allowance)) = open.pop().filter(|_| found.len() <= CANDIDATE_LIMIT)
+    {
         if set == 0 {
             found.push(Partition::of_groups(&groups));
             continue;
         }
-        for part in leading(set).filter(|part| costs[*part] + best[k - groups.len() - 1][set ^ part] <= allowance) {
+        for part in leading(set)
+            .filter(|part| costs[*part] + best[k - groups.len() - 1][set ^ part] <= allowance)
+        {
             open.push((
                 set ^ part,
                 groups.iter().cloned().chain([members(part).collect()]).collect(),
@@ -126,11 +167,14 @@ fn near_best(space: &Space, points: &Points, k: usize) -> Vec<Partition> {
 
 /// On a line the best clusters are intervals, and a cluster's start never moves left as its end moves right.
 fn on_a_line<T: Scalar>(points: &Points, k: usize) -> Partition {
-    let order = (0..points.len()).sorted_by(|a, b| points.at::<f64>(*a, 0).total_cmp(&points.at(*b, 0))).collect_vec();
+    let order = (0..points.len())
+        .sorted_by(|a, b| points.at::<f64>(*a, 0).total_cmp(&points.at(*b, 0)))
+        .collect_vec();
     let middle: T = points.at(order[order.len() / 2], 0);
     let mut sums = vec![(T::count(0), T::count(0))];
     for (index, point) in order.iter().enumerate() {
-        let (value, (sum, squares)) = (points.at::<T>(*point, 0) - middle.clone(), sums[index].clone());
+        let (value, (sum, squares)) =
+            (points.at::<T>(*point, 0) - middle.clone(), sums[index].clone());
         sums.push((sum + value.clone(), squares + value.square()));
     }
     let cost = |from: usize, to: usize| {
@@ -145,11 +189,16 @@ fn on_a_line<T: Scalar>(points: &Points, k: usize) -> Partition {
         let mut open = vec![(clusters, order.len(), clusters - 1, order.len() - 1)];
         while let Some((low, high, earliest, latest)) = open.pop() {
             let to = (low + high) / 2;
-            let options = (earliest..=latest.min(to - 1)).map(|from| (best[from].clone() + cost(from, to), from));
+            let options = (earliest..=latest.min(to - 1))
+                .map(|from| (best[from].clone() + cost(from, to), from));
             // In floats, a cost is only as precise as the sums that it is the difference of.
             let noise = if T::TRACED { 0.0 } else { 16.0 * f64::EPSILON * sums[to].1.float() };
-            let is_lower = |new: &T, old: &T| new < old && (T::TRACED || new.float() + noise < old.float());
-            let Some(least) = options.reduce(|a, b| if is_lower(&b.0, &a.0) { b } else { a }) else { continue };
+            let is_lower =
+                |new: &T, old: &T| new < old && (T::TRACED || new.float() + noise < old.float());
+            let Some(least) = options.reduce(|a, b| if is_lower(&b.0, &a.0) { b } else { a })
+            else {
+                continue;
+            };
             (next[to], start[to]) = least;
             open.extend(
                 [(low, to - 1, earliest, start[to]), (to + 1, high, start[to], latest)]

@@ -7,7 +7,9 @@ use crate::method::centered::{Grounds, Named, round_asked};
 use crate::method::{Call, Function, Numbering, Reading, Sees, Working};
 use crate::metric::Space;
 use crate::number::{Number, Scalar};
-use crate::trace::{Address, Blanks, Cell, END, Hand, LAST, Prefer, Scene, Table, Tie, fingerprint, stage, window};
+use crate::trace::{
+    Address, Blanks, Cell, END, Hand, LAST, Prefer, Scene, Table, Tie, fingerprint, stage, window,
+};
 use crate::words::listed;
 use std::sync::Arc;
 
@@ -74,18 +76,33 @@ pub const FUNCTIONS: &[Function] = &[
         .numbered(Numbering::List)
         .worked(work_assignment)
         .explained(explain_cut),
-    Function::new("cluster_of(p, cut)", "The number of a point's cluster", "cluster_of(P1, after=1)", cluster_of)
-        .interpreting(by_its_medoid)
-        .numbered(Numbering::Result)
-        .worked(work_assignment)
-        .explained(explain_cut),
-    Function::new("together(a, b, cut)", "Whether two points share a cluster", "together(P1, P2, after=1)", together)
-        .explained(explain_cut),
-    Function::new("sse(cut)", "The sum of squared Euclidean distances to the centers", "sse(after=1)", sse)
-        .explained(explain_sse)
-        .worked(|call, _| Ok(Working::of(sse_scene(call)?.working)))
-        .with_ways(spread::WAYS)
-        .with_rules(const { &[&SSE_UNSQUARED, &SSE_MEAN] }),
+    Function::new(
+        "cluster_of(p, cut)",
+        "The number of a point's cluster",
+        "cluster_of(P1, after=1)",
+        cluster_of,
+    )
+    .interpreting(by_its_medoid)
+    .numbered(Numbering::Result)
+    .worked(work_assignment)
+    .explained(explain_cut),
+    Function::new(
+        "together(a, b, cut)",
+        "Whether two points share a cluster",
+        "together(P1, P2, after=1)",
+        together,
+    )
+    .explained(explain_cut),
+    Function::new(
+        "sse(cut)",
+        "The sum of squared Euclidean distances to the centers",
+        "sse(after=1)",
+        sse,
+    )
+    .explained(explain_sse)
+    .worked(|call, _| Ok(Working::of(sse_scene(call)?.working)))
+    .with_ways(spread::WAYS)
+    .with_rules(const { &[&SSE_UNSQUARED, &SSE_MEAN] }),
     Function::new("bic(cut)", "The partition's BIC score; higher is better", "bic(after=1)", bic)
         .explained(explain_bic)
         .with_ways(spread::WAYS),
@@ -102,19 +119,23 @@ fn clusters(call: &Call) -> Result<Reading> {
         crate::method::hierarchy::miscount(&call.space().hand, &mut groups);
     }
     Ok(clustering.reading(
-        Reading::new(Value::groups(&groups), clustering.at.step(LAST)).filling(Blanks::Clusters(clustering.at)),
+        Reading::new(Value::groups(&groups), clustering.at.step(LAST))
+            .filling(Blanks::Clusters(clustering.at)),
     ))
 }
 
 fn cluster_of(call: &Call) -> Result<Reading> {
     let (clustering, point) = (asked(call)?, call.point(0)?);
-    let reading = Reading::blank(Value::count(clustering.partition.of[point] + 1), clustering.at.step(point));
+    let reading =
+        Reading::blank(Value::count(clustering.partition.of[point] + 1), clustering.at.step(point));
     Ok(clustering.reading_of(&[point], reading))
 }
 
 /// Why the point at this address is in its cluster.
 fn work_assignment(call: &Call, at: Address) -> Result<Working> {
-    let (Some(run), point) = (call.run()?.centered().filter(|_| at.place.step != LAST), at.place.step) else {
+    let (Some(run), point) =
+        (call.run()?.centered().filter(|_| at.place.step != LAST), at.place.step)
+    else {
         return Ok(Working::default());
     };
     let partition = asked(call)?.partition;
@@ -123,8 +144,11 @@ fn work_assignment(call: &Call, at: Address) -> Result<Working> {
         let members = call.data().set(&partition.members(cluster));
         return Ok(Working::of([format!("{} is in {members}", call.data().name(point))]));
     };
-    let shown: Vec<&Named> = window(values.len(), &[cluster], 4).into_iter().map(|index| &values[index]).collect();
-    let results = listed(shown.iter().map(|named| format!("{} {}", named.name, named.value.number().equals())));
+    let shown: Vec<&Named> =
+        window(values.len(), &[cluster], 4).into_iter().map(|index| &values[index]).collect();
+    let results = listed(
+        shown.iter().map(|named| format!("{} {}", named.name, named.value.number().equals())),
+    );
     let best = if prefer == Prefer::Least { "smallest" } else { "largest" };
     Ok(Working {
         comparison: Some(format!("Compare {results}: the {best} wins.")),
@@ -134,13 +158,17 @@ fn work_assignment(call: &Call, at: Address) -> Result<Working> {
 
 fn by_its_medoid(call: &Call, typed: &Value) -> Option<Value> {
     let centers = call.run().ok()?.centered()?.center_values(call.after().ok()?);
-    centers.iter().position(|center| call.data().same(typed, center)).map(|cluster| Value::count(cluster + 1))
+    centers
+        .iter()
+        .position(|center| call.data().same(typed, center))
+        .map(|cluster| Value::count(cluster + 1))
 }
 
 fn together(call: &Call) -> Result<Reading> {
     let (clustering, a, b) = (asked(call)?, call.point(0)?, call.point(1)?);
     let together = clustering.partition.of[a] == clustering.partition.of[b];
-    Ok(clustering.reading_of(&[a, b], Reading::new(Value::Truth(together), clustering.at.step(a.max(b)))))
+    Ok(clustering
+        .reading_of(&[a, b], Reading::new(Value::Truth(together), clustering.at.step(a.max(b)))))
 }
 
 fn explain_cut(call: &Call) -> Result<Vec<Scene>> {
@@ -151,15 +179,22 @@ fn sse(call: &Call) -> Result<Reading> {
     let (space, clustering) = (call.space(), asked(call)?);
     space.coordinates("the SSE")?;
     let groups = clustering.partition.groups();
-    let (at, centers) =
-        clustering.scored.clone().unwrap_or_else(|| (clustering.measure(1, 0), spread::means(space, &groups)));
-    Ok(clustering.reading(Reading::blank(space.hand.number(at, spread::sse_about(space, &groups, &centers)), at)))
+    let (at, centers) = clustering
+        .scored
+        .clone()
+        .unwrap_or_else(|| (clustering.measure(1, 0), spread::means(space, &groups)));
+    Ok(clustering.reading(Reading::blank(
+        space.hand.number(at, spread::sse_about(space, &groups, &centers)),
+        at,
+    )))
 }
 
 fn sse_scene(call: &Call) -> Result<Scene> {
     let (space, clustering) = (call.space(), asked(call)?);
-    let centers =
-        clustering.scored.map_or_else(|| spread::means(space, &clustering.partition.groups()), |(_, centers)| centers);
+    let centers = clustering.scored.map_or_else(
+        || spread::means(space, &clustering.partition.groups()),
+        |(_, centers)| centers,
+    );
     Ok(spread::sse_scene(space, &clustering.partition, &centers))
 }
 
@@ -172,7 +207,8 @@ fn bic(call: &Call) -> Result<Reading> {
     let (space, clustering) = (call.space(), asked(call)?);
     space.coordinates("the BIC")?;
     let at = clustering.measure(3, 0);
-    let score = spread::Bic::<Number>::of(space, &clustering.partition.in_point_order().groups())?.score;
+    let score =
+        spread::Bic::<Number>::of(space, &clustering.partition.in_point_order().groups())?.score;
     Ok(clustering.reading(Reading::blank(space.hand.number(at, score), at)))
 }
 
@@ -201,8 +237,17 @@ pub fn cluster_table(
 }
 
 /// A partition that is an end result, or one that no step of the run decides point by point.
-pub fn loose(space: &Space, partition: Partition, round: usize, about: impl std::hash::Hash) -> Clustering {
-    let at = Address::new(round, stage::MEASURE - 1, 0).about(if round == END { fingerprint(about) } else { 0 });
+pub fn loose(
+    space: &Space,
+    partition: Partition,
+    round: usize,
+    about: impl std::hash::Hash,
+) -> Clustering {
+    let at = Address::new(round, stage::MEASURE - 1, 0).about(if round == END {
+        fingerprint(about)
+    } else {
+        0
+    });
     Clustering::new(partition, at).written(&space.hand)
 }
 
@@ -224,6 +269,10 @@ pub(in crate::method) use in_number_type;
 pub fn clusters_scene(space: &Space, partition: &Partition, sentence: String) -> Scene {
     let groups = partition.groups();
     let plot = space.plot(|point| Some(partition.of[point]), &[]);
-    let total = space.vectors().map(|_| format!("SSE {}", spread::sse(space, &groups).number().equals()));
-    Scene::new(sentence).working(total).table(cluster_table(space, &groups, &[], None, |_| vec![])).figure(plot)
+    let total =
+        space.vectors().map(|_| format!("SSE {}", spread::sse(space, &groups).number().equals()));
+    Scene::new(sentence)
+        .working(total)
+        .table(cluster_table(space, &groups, &[], None, |_| vec![]))
+        .figure(plot)
 }

@@ -14,16 +14,25 @@ use rayon::prelude::*;
 /// A score lies between −1 and 1, so its error in floats does not shrink with it.
 const SCORE_ERROR: f64 = 1e-12;
 
-static SELF: Rule = Rule::mistake("sil-self", "count the point itself in a", "a averages over the other members only.");
+static SELF: Rule = Rule::mistake(
+    "sil-self",
+    "count the point itself in a",
+    "a averages over the other members only.",
+);
 static NEAREST_POINT: Rule = Rule::mistake(
     "sil-b-nearest-point",
     "take b as the distance to the nearest outside point",
     "b is the mean distance to the nearest other cluster.",
 );
-static ALL_OTHERS: Rule =
-    Rule::mistake("sil-b-all", "average b over all the other clusters", "b uses only the nearest other cluster.");
-static SIGN: Rule = Rule::mistake("sil-sign", "compute a minus b", "The silhouette is (b − a)/max(a, b).");
-static SQUARED: Rule = Rule::convention("sil-squared", "use squared distances", "Silhouettes use plain distances.");
+static ALL_OTHERS: Rule = Rule::mistake(
+    "sil-b-all",
+    "average b over all the other clusters",
+    "b uses only the nearest other cluster.",
+);
+static SIGN: Rule =
+    Rule::mistake("sil-sign", "compute a minus b", "The silhouette is (b − a)/max(a, b).");
+static SQUARED: Rule =
+    Rule::convention("sil-squared", "use squared distances", "Silhouettes use plain distances.");
 pub const RULES: &[&Rule] = &[&SELF, &NEAREST_POINT, &ALL_OTHERS, &SIGN, &SQUARED];
 
 pub const FUNCTIONS: &[Function] = &[
@@ -118,18 +127,28 @@ impl<'a> Silhouettes<'a> {
         };
         let a = hand.number(self.address(point, 0), T::mean(gaps(&self.groups[own])));
         let b = hand.number(self.address(point, 1), b);
-        let silhouette = score(a.clone().result(), b.clone().result(), self.groups[own].len() == 1, hand.uses(&SIGN));
+        let silhouette = score(
+            a.clone().result(),
+            b.clone().result(),
+            self.groups[own].len() == 1,
+            hand.uses(&SIGN),
+        );
         [a, b, hand.number(self.address(point, 2), silhouette)]
     }
 
     fn numbers(&self, point: usize) -> [Number; 3] {
-        if self.space.is_exact() { self.parts(point) } else { self.parts::<f64>(point).map(|part| part.number()) }
+        if self.space.is_exact() {
+            self.parts(point)
+        } else {
+            self.parts::<f64>(point).map(|part| part.number())
+        }
     }
 
     /// Every point's silhouette.
     fn all(&self) -> Vec<Number> {
         let (space, hand) = (self.space, &self.space.hand);
-        let is_plain = hand.leaves_alone(self.clustering.at.place.round, stage::MEASURE..stage::RESULT)
+        let is_plain = hand
+            .leaves_alone(self.clustering.at.place.round, stage::MEASURE..stage::RESULT)
             && !RULES.iter().any(|rule| hand.uses(rule))
             && space.metric != Metric::SquaredEuclidean;
         if !is_plain || space.len() <= WORKSHEET_LIMIT {
@@ -142,7 +161,9 @@ impl<'a> Silhouettes<'a> {
         let one = |row: &mut Vec<f64>, (position, point): (usize, &usize)| {
             let own = self.clustering.partition.of[*point];
             let (mut a, mut b, mut start) = (0.0, f64::INFINITY, 0);
-            for (cluster, size) in self.groups.iter().map(Vec::len).enumerate().filter(|(_, size)| *size > 0) {
+            for (cluster, size) in
+                self.groups.iter().map(Vec::len).enumerate().filter(|(_, size)| *size > 0)
+            {
                 rows.fill(position, start, &mut row[..size]);
                 let total = Rows::total(&row[..size]);
                 if cluster == own {
@@ -154,7 +175,8 @@ impl<'a> Silhouettes<'a> {
             }
             (*point, score(a, b, self.groups[own].len() == 1, false))
         };
-        let scores: Vec<(usize, f64)> = order.par_iter().enumerate().map_init(|| vec![0.0; order.len()], one).collect();
+        let scores: Vec<(usize, f64)> =
+            order.par_iter().enumerate().map_init(|| vec![0.0; order.len()], one).collect();
         scores
             .into_iter()
             .sorted_by_key(|(point, _)| *point)
@@ -178,7 +200,8 @@ impl<'a> Silhouettes<'a> {
             })
         };
         let points = thinned(self.space.len(), &[]);
-        let sample = points.iter().step_by(points.len().div_ceil(40)).copied().chain(active).unique();
+        let sample =
+            points.iter().step_by(points.len().div_ceil(40)).copied().chain(active).unique();
         let bars = sample
             .filter_map(bar)
             .sorted_by(|a, b| a.cluster.cmp(&b.cluster).then(b.value.total_cmp(&a.value)))
@@ -194,9 +217,9 @@ impl<'a> Silhouettes<'a> {
             |point| {
                 let parts = (point <= reached).then(|| self.numbers(point));
                 let cell = |part: usize| {
-                    parts
-                        .as_ref()
-                        .map_or_else(Cell::pending, |parts| Cell::number(&parts[part]).fresh(point == reached))
+                    parts.as_ref().map_or_else(Cell::pending, |parts| {
+                        Cell::number(&parts[part]).fresh(point == reached)
+                    })
                 };
                 vec![
                     Cell::new(self.space.heading(point)),
@@ -220,11 +243,15 @@ impl<'a> Silhouettes<'a> {
                 numbered("C", own)
             ),
         };
-        let query = |function: &str| format!("{function}({}{cut})", self.space.data.reference(point));
+        let query =
+            |function: &str| format!("{function}({}{cut})", self.space.data.reference(point));
         Scene::new(sentence)
             .working([a.line("a"), b.line("b"), silhouette.line("s")])
             .table(self.table(point))
-            .figure(Some(self.bars(|other| (other <= point).then(|| self.numbers(other)[2].clone()), Some(point))))
+            .figure(Some(self.bars(
+                |other| (other <= point).then(|| self.numbers(other)[2].clone()),
+                Some(point),
+            )))
             .ask(format!("a for {name}"), query("silhouette_a"))
             .ask(format!("b for {name}"), query("silhouette_b"))
             .ask(format!("the silhouette of {name}"), query("silhouette"))
@@ -248,9 +275,13 @@ fn read(call: &Call, part: u8) -> Result<Reading> {
     let silhouettes = Silhouettes::new(call.space(), asked(call)?)?;
     let (value, point) = match call.arguments {
         [] => (silhouettes.mean(), LAST),
-        _ => call.point(0).map(|point| (silhouettes.numbers(point)[usize::from(part)].clone(), point))?,
+        _ => call
+            .point(0)
+            .map(|point| (silhouettes.numbers(point)[usize::from(part)].clone(), point))?,
     };
-    Ok(silhouettes.clustering.reading(Reading::blank(Value::Number(value), silhouettes.address(point, part))))
+    Ok(silhouettes
+        .clustering
+        .reading(Reading::blank(Value::Number(value), silhouettes.address(point, part))))
 }
 
 fn work(call: &Call, at: Address) -> Result<Working> {
@@ -268,7 +299,11 @@ fn work(call: &Call, at: Address) -> Result<Working> {
 
 fn explain(call: &Call) -> Result<Vec<Scene>> {
     let silhouettes = Silhouettes::new(call.space(), asked(call)?)?;
-    let cut: String = call.named.iter().map(|(name, value)| format!(", {name}={}", call.data().text(value))).collect();
+    let cut: String = call
+        .named
+        .iter()
+        .map(|(name, value)| format!(", {name}={}", call.data().text(value)))
+        .collect();
     Ok(match call.arguments {
         [] => (0..call.space().len().min(12))
             .map(|point| silhouettes.point_scene(point, &cut))

@@ -9,10 +9,16 @@ use crate::number::{Number, Scalar, Worked};
 use crate::trace::{Cell, Rule, Scene, Ways};
 use crate::words::numbered;
 
-pub static SSE_UNSQUARED: Rule =
-    Rule::mistake("sse-unsquared", "add the distances without squaring them", "The SSE adds squared distances.");
-pub static SSE_MEAN: Rule =
-    Rule::mistake("sse-mean", "divide the SSE by the number of points", "The SSE is a sum, not a mean.");
+pub static SSE_UNSQUARED: Rule = Rule::mistake(
+    "sse-unsquared",
+    "add the distances without squaring them",
+    "The SSE adds squared distances.",
+);
+pub static SSE_MEAN: Rule = Rule::mistake(
+    "sse-mean",
+    "divide the SSE by the number of points",
+    "The SSE is a sum, not a mean.",
+);
 
 pub static WAYS: &[Ways] = &[&[&BY_SQUARING]];
 
@@ -20,13 +26,19 @@ pub static WAYS: &[Ways] = &[&[&BY_SQUARING]];
 const TERMS_WORKED: usize = 60;
 
 pub fn means(space: &Space, groups: &[Vec<usize>]) -> Vec<Vec<Number>> {
-    groups.iter().map(|members| in_number_type!(space, T => T::numbers(&written_mean::<T>(space, members)))).collect()
+    groups
+        .iter()
+        .map(|members| in_number_type!(space, T => T::numbers(&written_mean::<T>(space, members))))
+        .collect()
 }
 
 pub fn cluster_sse<T: Scalar>(space: &Space, members: &[usize], center: &[Number]) -> T {
     let (Some(points), center) = (space.vectors(), T::all(center)) else { return T::count(0) };
-    let squares = members.iter().map(|member| space.square(&points.row(*member), &center).subtotal());
-    T::total(squares.map(|square| if space.hand.uses(&SSE_UNSQUARED) { square.sqrt() } else { square }))
+    let squares =
+        members.iter().map(|member| space.square(&points.row(*member), &center).subtotal());
+    T::total(
+        squares.map(|square| if space.hand.uses(&SSE_UNSQUARED) { square.sqrt() } else { square }),
+    )
 }
 
 fn shares(space: &Space, groups: &[Vec<usize>], centers: &[Vec<Number>]) -> Vec<Number> {
@@ -57,10 +69,15 @@ pub fn sse(space: &Space, groups: &[Vec<usize>]) -> Number {
 pub fn sse_scene(space: &Space, partition: &Partition, centers: &[Vec<Number>]) -> Scene {
     let groups = partition.groups();
     let shares = shares(space, &groups, centers);
-    let worked =
-        groups.iter().zip(centers).enumerate().take(3).filter(|(_, (members, _))| members.len() <= TERMS_WORKED);
+    let worked = groups
+        .iter()
+        .zip(centers)
+        .enumerate()
+        .take(3)
+        .filter(|(_, (members, _))| members.len() <= TERMS_WORKED);
     let lines = worked.map(|(cluster, (members, center))| {
-        cluster_sse::<Worked>(space, members, center).line(&format!("SSE of {}", numbered("C", cluster)))
+        cluster_sse::<Worked>(space, members, center)
+            .line(&format!("SSE of {}", numbered("C", cluster)))
     });
     let table = cluster_table(space, &groups, &["center", "SSE"], None, |cluster| {
         vec![
@@ -68,7 +85,9 @@ pub fn sse_scene(space: &Space, partition: &Partition, centers: &[Vec<Number>]) 
             Cell::number(&shares[cluster]).fresh(true),
         ]
     });
-    let plot = space.plot(|point| Some(partition.of[point]), &[]).map(|plot| space.with_centers(plot, centers, "μ"));
+    let plot = space
+        .plot(|point| Some(partition.of[point]), &[])
+        .map(|plot| space.with_centers(plot, centers, "μ"));
     Scene::new("The SSE adds up every point's squared distance to its own center.")
         .working(lines.chain([total::<Worked>(space, &shares).line("SSE")]))
         .table(table)
@@ -93,20 +112,31 @@ impl<T: Scalar> Bic<T> {
         let hand = &space.hand;
         let ln = |value: T| hand.part(value.ln());
         let variance = hand.term(T::of(&sse) / (count(dimensions) * count(points - clusters)));
-        let sizes =
-            groups.iter().map(|members| hand.term(count(members.len()) * ln(count(members.len()) / count(points))));
+        let sizes = groups.iter().map(|members| {
+            hand.term(count(members.len()) * ln(count(members.len()) / count(points)))
+        });
         let half = |whole: usize| (count(whole) / count(2)).result();
-        let density = hand.term(half(points * dimensions) * ln(T::two_pi() * variance.clone().result()));
-        let likelihood = T::total(sizes).subtotal() - density.subtotal() - half(dimensions * (points - clusters));
-        let score = likelihood.clone().result() - hand.term(half(clusters * (dimensions + 1)) * ln(count(points)));
+        let density =
+            hand.term(half(points * dimensions) * ln(T::two_pi() * variance.clone().result()));
+        let likelihood = T::total(sizes).subtotal()
+            - density.subtotal()
+            - half(dimensions * (points - clusters));
+        let score = likelihood.clone().result()
+            - hand.term(half(clusters * (dimensions + 1)) * ln(count(points)));
         Ok(Self { variance, likelihood, score })
     }
 }
 
 pub fn bic_scene(space: &Space, groups: &[Vec<usize>]) -> Result<Scene> {
     let bic = Bic::<Worked>::of(space, groups)?;
-    Ok(Scene::new("The BIC is the log-likelihood less a charge for each parameter. Higher is better.")
-        .working([bic.variance.line("variance"), bic.likelihood.line("log-likelihood"), bic.score.line("BIC")])
-        .table(cluster_table(space, groups, &[], None, |_| vec![]))
-        .figure(space.plot(|point| groups.iter().position(|members| members.contains(&point)), &[])))
+    Ok(Scene::new(
+        "The BIC is the log-likelihood less a charge for each parameter. Higher is better.",
+    )
+    .working([
+        bic.variance.line("variance"),
+        bic.likelihood.line("log-likelihood"),
+        bic.score.line("BIC"),
+    ])
+    .table(cluster_table(space, groups, &[], None, |_| vec![]))
+    .figure(space.plot(|point| groups.iter().position(|members| members.contains(&point)), &[])))
 }

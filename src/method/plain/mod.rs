@@ -64,17 +64,26 @@ fn start(space: &Space, settings: &Settings) -> Result<Box<dyn Run>> {
 
 impl Plain {
     fn silhouettes(&self) -> Option<Silhouettes<'_>> {
-        Silhouettes::new(&self.space, self.partition.as_ref().map(|_| Centered::clustering(self, END))?).ok()
+        Silhouettes::new(
+            &self.space,
+            self.partition.as_ref().map(|_| Centered::clustering(self, END))?,
+        )
+        .ok()
     }
 
     fn groups(&self) -> Vec<Vec<usize>> {
-        self.partition.as_ref().filter(|_| self.space.vectors().is_some()).map_or_else(Vec::new, Partition::groups)
+        self.partition
+            .as_ref()
+            .filter(|_| self.space.vectors().is_some())
+            .map_or_else(Vec::new, Partition::groups)
     }
 
     fn opening(&self) -> Scene {
         let space = &self.space;
         match &self.partition {
-            _ if space.is_empty() => Scene::new("This problem has questions only, and no data to step through."),
+            _ if space.is_empty() => {
+                Scene::new("This problem has questions only, and no data to step through.")
+            }
             Some(partition) => Scene {
                 working: vec![],
                 ..clusters_scene(
@@ -100,7 +109,12 @@ impl Centered for Plain {
     }
 
     fn clustering(&self, _: usize) -> Clustering {
-        loose(&self.space, self.partition.clone().unwrap_or(Partition { of: vec![], count: 0 }), 0, ())
+        loose(
+            &self.space,
+            self.partition.clone().unwrap_or(Partition { of: vec![], count: 0 }),
+            0,
+            (),
+        )
     }
 }
 
@@ -123,13 +137,25 @@ impl Run for Plain {
 
     fn phases(&self) -> Vec<Phase> {
         let pair = |(index, (a, b)): (usize, &(usize, usize))| {
-            Phase::new(index + 1, stage::PAIR, "Distance", pair_scenes(&self.space, *a, *b).len(), 0)
+            Phase::new(
+                index + 1,
+                stage::PAIR,
+                "Distance",
+                pair_scenes(&self.space, *a, *b).len(),
+                0,
+            )
         };
         let groups = self.groups();
         let measures = [
             Phase::new(END, MEAN, "Means", groups.len(), 1),
             Phase::new(END, SSE, "SSE", (!groups.is_empty()).into(), 2),
-            Phase::new(END, SILHOUETTE, "Silhouettes", self.silhouettes().map_or(0, |_| self.space.len() + 1), 3),
+            Phase::new(
+                END,
+                SILHOUETTE,
+                "Silhouettes",
+                self.silhouettes().map_or(0, |_| self.space.len() + 1),
+                3,
+            ),
             Phase::new(END, stage::RESULT, "Result", (self.pairs.len() > 1).into(), 0),
         ];
         std::iter::once(Phase::new(0, stage::START, "Start", 1, 0))
@@ -145,20 +171,36 @@ impl Run for Plain {
     fn scene(&self, Place { round, stage, step }: Place) -> Scene {
         let space = &self.space;
         match (stage, &self.partition, self.silhouettes()) {
-            (stage::PAIR, ..) => pair_scenes(space, self.pairs[round - 1].0, self.pairs[round - 1].1).swap_remove(step),
+            (stage::PAIR, ..) => {
+                pair_scenes(space, self.pairs[round - 1].0, self.pairs[round - 1].1)
+                    .swap_remove(step)
+            }
             (MEAN, ..) => mean_scene(space, &self.groups()[step]),
             (SSE, Some(partition), _) => {
-                spread::sse_scene(space, partition, &spread::means(space, &self.groups())).ask("the SSE", "sse()")
+                spread::sse_scene(space, partition, &spread::means(space, &self.groups()))
+                    .ask("the SSE", "sse()")
             }
-            (SILHOUETTE, _, Some(silhouettes)) if step < space.len() => silhouettes.point_scene(step, ""),
-            (SILHOUETTE, _, Some(silhouettes)) => silhouettes.mean_scene().ask("the mean silhouette", "silhouette()"),
+            (SILHOUETTE, _, Some(silhouettes)) if step < space.len() => {
+                silhouettes.point_scene(step, "")
+            }
+            (SILHOUETTE, _, Some(silhouettes)) => {
+                silhouettes.mean_scene().ask("the mean silhouette", "silhouette()")
+            }
             (stage::RESULT, ..) => {
                 let cell = |a, b| {
-                    space
-                        .check_pair(a, b)
-                        .map_or_else(|_| Cell::pending(), |()| Cell::number(&space.distance::<Number>(a, b)))
+                    space.check_pair(a, b).map_or_else(
+                        |_| Cell::pending(),
+                        |()| Cell::number(&space.distance::<Number>(a, b)),
+                    )
                 };
-                let table = matrix_table("Distances", space.len(), 0, &[], |point| space.data.name(point), cell);
+                let table = matrix_table(
+                    "Distances",
+                    space.len(),
+                    0,
+                    &[],
+                    |point| space.data.name(point),
+                    cell,
+                );
                 Scene::new("Together the distances make the distance matrix.")
                     .table(table)
                     .figure(space.plot(|_| None, &[]))
@@ -180,7 +222,10 @@ impl Run for Plain {
             _ => {
                 let groups = self.groups();
                 let mean = |(cluster, members): (usize, &Vec<usize>)| {
-                    (numbered("μ", cluster), format!("mean({})", space.data.text(&Value::group(members))))
+                    (
+                        numbered("μ", cluster),
+                        format!("mean({})", space.data.text(&Value::group(members))),
+                    )
                 };
                 let means = Grid::list(
                     "Means and SSE",
@@ -193,14 +238,20 @@ impl Run for Plain {
                 let row = |grid: Grid, point| {
                     grid.row(
                         space.heading(point),
-                        ["_a", "_b", ""].map(|part| format!("silhouette{part}({})", space.data.reference(point))),
+                        ["_a", "_b", ""].map(|part| {
+                            format!("silhouette{part}({})", space.data.reference(point))
+                        }),
                     )
                 };
-                let silhouettes = self
-                    .silhouettes()
-                    .map(|_| (0..space.len().min(40)).fold(Grid::new("Silhouettes", ["a", "b", "s"]), row));
+                let silhouettes = self.silhouettes().map(|_| {
+                    (0..space.len().min(40)).fold(Grid::new("Silhouettes", ["a", "b", "s"]), row)
+                });
                 std::iter::once(means)
-                    .chain(silhouettes.map(|grid| grid.row("mean", [None, None, Some("silhouette()".into())])))
+                    .chain(
+                        silhouettes.map(|grid| {
+                            grid.row("mean", [None, None, Some("silhouette()".into())])
+                        }),
+                    )
                     .collect()
             }
         }

@@ -4,15 +4,24 @@ use crate::data::Value;
 use crate::method::{Draft, Level, Maker, Recipe};
 
 pub const RECIPES: &[Recipe] = &[
-    Recipe::new("euclidean", "Euclidean distance", "Square the gaps, add, and take the root.", |maker| {
-        two_points(maker, "euclidean", -4).exposing(&["metric-swap"])
-    }),
+    Recipe::new(
+        "euclidean",
+        "Euclidean distance",
+        "Square the gaps, add, and take the root.",
+        |maker| two_points(maker, "euclidean", -4).exposing(&["metric-swap"]),
+    ),
     Recipe::new("manhattan", "Manhattan distance", "Add the gaps without their signs.", |maker| {
-        two_points(maker, "manhattan", -4)
-            .exposing(&["manhattan-signed"])
-            .rivals(["distance(A, B, metric=chebyshev)", "distance(A, B, metric=squared_euclidean)"])
+        two_points(maker, "manhattan", -4).exposing(&["manhattan-signed"]).rivals([
+            "distance(A, B, metric=chebyshev)",
+            "distance(A, B, metric=squared_euclidean)",
+        ])
     }),
-    Recipe::new("centroid", "The mean of a cluster", "Average each coordinate on its own.", centroid),
+    Recipe::new(
+        "centroid",
+        "The mean of a cluster",
+        "Average each coordinate on its own.",
+        centroid,
+    ),
     Recipe::new(
         "minkowski",
         "Chebyshev and Minkowski distance",
@@ -31,18 +40,29 @@ pub const RECIPES: &[Recipe] = &[
         "cosine",
         "Cosine distance",
         "Divide the dot product by both lengths, then subtract from 1.",
-        |maker| two_points(maker, "cosine", 0).demand("distance(A, B) > 0.05").exposing(&["cos-sim-as-dist"]),
+        |maker| {
+            two_points(maker, "cosine", 0)
+                .demand("distance(A, B) > 0.05")
+                .exposing(&["cos-sim-as-dist"])
+        },
     )
     .beyond_syllabus(),
     Recipe::new("hamming", "Hamming distance", "Count the positions that differ.", |maker| {
         bits(maker, "hamming", "distance")
     })
     .beyond_syllabus(),
-    Recipe::new("jaccard", "Jaccard similarity", "Positions where both have 0 count for nothing.", |maker| {
-        bits(maker, "jaccard", "similarity").exposing(&["jaccard-counts-00", "jaccard-sim-as-dist"])
-    })
+    Recipe::new(
+        "jaccard",
+        "Jaccard similarity",
+        "Positions where both have 0 count for nothing.",
+        |maker| {
+            bits(maker, "jaccard", "similarity")
+                .exposing(&["jaccard-counts-00", "jaccard-sim-as-dist"])
+        },
+    )
     .beyond_syllabus(),
-    Recipe::new("edit", "Edit distance", "Look for a shift that lines up most letters.", edit).beyond_syllabus(),
+    Recipe::new("edit", "Edit distance", "Look for a shift that lines up most letters.", edit)
+        .beyond_syllabus(),
     Recipe::new(
         "gower",
         "Gower distance",
@@ -50,8 +70,13 @@ pub const RECIPES: &[Recipe] = &[
         gower,
     )
     .beyond_syllabus(),
-    Recipe::new("scaling", "Scaling", "Subtract the mean or the least value, then divide by the spread.", scaling)
-        .beyond_syllabus(),
+    Recipe::new(
+        "scaling",
+        "Scaling",
+        "Subtract the mean or the least value, then divide by the spread.",
+        scaling,
+    )
+    .beyond_syllabus(),
     Recipe::new("tfidf", "tf-idf", "Multiply the count by ln(N/df).", tfidf).beyond_syllabus(),
     Recipe::new(
         "silhouette",
@@ -87,9 +112,14 @@ fn centroid(maker: &mut Maker) -> Draft {
 
 fn bits(maker: &mut Maker, metric: &'static str, function: &str) -> Draft {
     let length = maker.by_level([6, 9, 12]);
-    let strings = [(); 2].map(|()| maker.row(length, 0, 1).iter().map(i64::to_string).collect::<String>());
-    let draft = Draft::new(format!("What is the {function} between A and B?"), format!("{function}(A, B)"));
-    draft.lettered("strings", strings.into()).with("metric", metric).demand(format!("{function}(A, B) > 0"))
+    let strings =
+        [(); 2].map(|()| maker.row(length, 0, 1).iter().map(i64::to_string).collect::<String>());
+    let draft =
+        Draft::new(format!("What is the {function} between A and B?"), format!("{function}(A, B)"));
+    draft
+        .lettered("strings", strings.into())
+        .with("metric", metric)
+        .demand(format!("{function}(A, B) > 0"))
 }
 
 fn edit(maker: &mut Maker) -> Draft {
@@ -102,7 +132,8 @@ fn edit(maker: &mut Maker) -> Draft {
         let (removed, added) = maker.dice.one_of(&[(1, 0), (0, 1), (1, 1)]);
         to.splice(at..at + removed, std::iter::repeat_n(letter, added));
     }
-    let draft = Draft::new("What is the edit distance between A and B?", "distance(A, B)").with("metric", "edit");
+    let draft = Draft::new("What is the edit distance between A and B?", "distance(A, B)")
+        .with("metric", "edit");
     draft
         .lettered("strings", vec![String::from_iter(from), String::from_iter(to)])
         .demand("distance(A, B) > 1")
@@ -115,7 +146,8 @@ fn gower(maker: &mut Maker) -> Draft {
         let measures = maker.row(numbers, 1, 9).into_iter().map(|value| Value::from(5 * value));
         measures.chain([Value::name(maker.dice.one_of(&["red", "blue", "green"]))]).collect()
     };
-    let draft = Draft::new("What is the distance between A and B?", "distance(A, B)").with("metric", "gower");
+    let draft = Draft::new("What is the distance between A and B?", "distance(A, B)")
+        .with("metric", "gower");
     draft.lettered("records", (0..count).map(&mut record).collect()).exposing(&["gower-no-range"])
 }
 
@@ -123,8 +155,11 @@ fn scaling(maker: &mut Maker) -> Draft {
     let (count, scale, other) =
         maker.by_level([(4, "minmax", "zscore"), (4, "zscore", "minmax"), (5, "zscore", "minmax")]);
     let point = crate::words::letter(1 + maker.dice.below(count - 2));
-    let draft = Draft::new(format!("What is the value of {point} after scaling?"), format!("vector({point})"))
-        .lettered("points", maker.line(count, 21));
+    let draft = Draft::new(
+        format!("What is the value of {point} after scaling?"),
+        format!("vector({point})"),
+    )
+    .lettered("points", maker.line(count, 21));
     draft
         .with("scale", scale)
         .demand(format!("vector({point}) != 0"))
@@ -134,18 +169,28 @@ fn scaling(maker: &mut Maker) -> Draft {
 fn tfidf(maker: &mut Maker) -> Draft {
     let words = ["rain", "wind", "sun", "fog", "snow"];
     let (count, length) = maker.by_level([(3, 3), (4, 4), (5, 5)]);
-    let documents =
-        (0..count).map(|_| (0..length).map(|_| maker.dice.one_of(&words)).collect::<Vec<_>>().join(" ")).collect();
+    let documents = (0..count)
+        .map(|_| (0..length).map(|_| maker.dice.one_of(&words)).collect::<Vec<_>>().join(" "))
+        .collect();
     let word = maker.dice.one_of(&words);
-    let draft =
-        Draft::new(format!("What is the tf-idf weight of “{word}” in document A?"), format!("tfidf(A, \"{word}\")"));
-    draft.lettered("documents", documents).demand(format!("tfidf(A, \"{word}\") > 0")).exposing(&["idf-no-log"])
+    let draft = Draft::new(
+        format!("What is the tf-idf weight of “{word}” in document A?"),
+        format!("tfidf(A, \"{word}\")"),
+    );
+    draft
+        .lettered("documents", documents)
+        .demand(format!("tfidf(A, \"{word}\") > 0"))
+        .exposing(&["idf-no-log"])
 }
 
 fn silhouette(maker: &mut Maker) -> Draft {
     let groups = maker.groups(maker.by_level([&[2, 2][..], &[3, 2, 2], &[3, 3, 3]]));
     let point = maker.dice.one_of(&groups.concat());
-    let draft = Draft::new(format!("What is the silhouette of the point {point}?"), format!("silhouette({point})"));
-    let exposed: &[&str] = if groups.len() > 2 { &["sil-self", "sil-b-all"] } else { &["sil-self"] };
+    let draft = Draft::new(
+        format!("What is the silhouette of the point {point}?"),
+        format!("silhouette({point})"),
+    );
+    let exposed: &[&str] =
+        if groups.len() > 2 { &["sil-self", "sil-b-all"] } else { &["sil-self"] };
     draft.with("points", groups.concat()).with("clusters", groups).exposing(exposed)
 }

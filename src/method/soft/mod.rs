@@ -3,8 +3,8 @@
 mod scenes;
 
 use super::centered::{
-    ASSIGN, Centered, Grounds, Named, STOP, UPDATE, center_address, center_lines, cluster_address, distance_address,
-    round_asked,
+    ASSIGN, Centered, Grounds, Named, STOP, UPDATE, center_address, center_lines, cluster_address,
+    distance_address, round_asked,
 };
 use super::measures::partition::{Clustering, in_number_type};
 use super::run::{Pages, Run};
@@ -13,7 +13,9 @@ use crate::data::{Partition, Value};
 use crate::fault::Result;
 use crate::metric::{BY_SQUARING, Metric, Space};
 use crate::number::{Number, Scalar, Worked};
-use crate::trace::{Address, Chooser, END, Figure, Grid, Phase, Place, Prefer, Scene, Tie, Way, Ways, stage};
+use crate::trace::{
+    Address, Chooser, END, Figure, Grid, Phase, Place, Prefer, Scene, Tie, Way, Ways, stage,
+};
 use crate::words::numbered;
 
 /// The run stops when nothing moves by more than this share of the data's range.
@@ -65,10 +67,22 @@ pub trait Model: Send + Sync + 'static {
     const WAYS: &'static [Ways];
 
     /// A point's memberships in a round. They add up to 1.
-    fn shares<T: Scalar>(&self, space: &Space, components: &[Component<T>], round: usize, point: usize) -> Vec<T>;
+    fn shares<T: Scalar>(
+        &self,
+        space: &Space,
+        components: &[Component<T>],
+        round: usize,
+        point: usize,
+    ) -> Vec<T>;
 
     /// A cluster's new parameters from each point's membership in it. They go through the hand at `at`.
-    fn refit<T: Scalar>(&self, space: &Space, shares: &[T], old: &Component<T>, at: Address) -> Component<T>;
+    fn refit<T: Scalar>(
+        &self,
+        space: &Space,
+        shares: &[T],
+        old: &Component<T>,
+        at: Address,
+    ) -> Component<T>;
 
     /// Why the run cannot go on from this component.
     fn collapse(&self, _component: &Component<Number>) -> Option<&'static str> {
@@ -92,7 +106,10 @@ pub trait Model: Send + Sync + 'static {
     }
 
     /// The parameters besides the center: each one's name, query function and value.
-    fn parameters<T: Scalar>(&self, _component: &Component<T>) -> Vec<(&'static str, &'static str, Vec<T>)> {
+    fn parameters<T: Scalar>(
+        &self,
+        _component: &Component<T>,
+    ) -> Vec<(&'static str, &'static str, Vec<T>)> {
         vec![]
     }
 
@@ -121,7 +138,10 @@ pub fn weighted_mean<T: Scalar>(space: &Space, weights: &[T], old: &[T]) -> Vec<
     let Some(points) = space.vectors().filter(|_| total.float() > 0.0) else { return old.to_vec() };
     let along = |axis: usize| {
         T::total(
-            weights.iter().enumerate().map(|(point, weight)| space.hand.part(weight.clone() * points.at(point, axis))),
+            weights
+                .iter()
+                .enumerate()
+                .map(|(point, weight)| space.hand.part(weight.clone() * points.at(point, axis))),
         )
     };
     (0..points.dimensions).map(|axis| along(axis).subtotal() / total.clone().subtotal()).collect()
@@ -132,15 +152,28 @@ const fn share_address(round: usize, point: usize, cluster: usize) -> Address {
 }
 
 /// The square of a point's distance from a cluster's center in a round.
-pub fn squared_gap<T: Scalar>(space: &Space, center: &[T], round: usize, point: usize, cluster: usize) -> T {
+pub fn squared_gap<T: Scalar>(
+    space: &Space,
+    center: &[T],
+    round: usize,
+    point: usize,
+    cluster: usize,
+) -> T {
     let hand = &space.hand;
     match space.vectors() {
         Some(points) if space.metric.is_euclidean() && !hand.takes(&BY_SQUARING) => {
             space.square(&points.row(point), center)
         }
         _ => {
-            let distance = hand.number(distance_address(round, point, cluster), space.distance_to_place(point, center));
-            if space.metric == Metric::SquaredEuclidean { distance } else { hand.part(distance.square()) }
+            let distance = hand.number(
+                distance_address(round, point, cluster),
+                space.distance_to_place(point, center),
+            );
+            if space.metric == Metric::SquaredEuclidean {
+                distance
+            } else {
+                hand.part(distance.square())
+            }
         }
     }
 }
@@ -155,11 +188,13 @@ fn written_shares<M: Model, T: Scalar>(
     let hand = &space.hand;
     let at = |cluster: usize| share_address(round, point, cluster);
     let shares = model.shares(space, components, round, point).into_iter().enumerate();
-    let mut shares: Vec<T> = shares.map(|(cluster, share)| hand.number(at(cluster), share)).collect();
+    let mut shares: Vec<T> =
+        shares.map(|(cluster, share)| hand.number(at(cluster), share)).collect();
     for (way, cluster) in [(&FIRST_BY_REMAINDER, 0), (&LAST_BY_REMAINDER, shares.len() - 1)] {
         if hand.takes(way) {
             let others = T::total(shares.iter().cloned()) - shares[cluster].clone();
-            shares[cluster] = hand.number(at(cluster), T::most([T::count(1) - others, T::count(0)]).result());
+            shares[cluster] =
+                hand.number(at(cluster), T::most([T::count(1) - others, T::count(0)]).result());
         }
     }
     shares
@@ -167,7 +202,11 @@ fn written_shares<M: Model, T: Scalar>(
 
 fn strongest<T: Scalar>(shares: &[T], round: usize, point: usize, chooser: &mut Chooser) -> usize {
     let options = shares.iter().map(T::number).enumerate();
-    chooser.best(cluster_address(round, point), Prefer::Most, options, |cluster| Value::count(cluster + 1)).unwrap_or(0)
+    chooser
+        .best(cluster_address(round, point), Prefer::Most, options, |cluster| {
+            Value::count(cluster + 1)
+        })
+        .unwrap_or(0)
 }
 
 pub fn ranges(space: &Space) -> Vec<f64> {
@@ -187,8 +226,14 @@ impl<M: Model> Soft<M> {
         given: Option<Vec<Vec<Number>>>,
         most: usize,
     ) -> Result<Box<dyn Run>> {
-        let mut run =
-            Self { space: space.clone(), model, given, rounds: vec![start], cut_short: None, ranges: ranges(space) };
+        let mut run = Self {
+            space: space.clone(),
+            model,
+            given,
+            rounds: vec![start],
+            cut_short: None,
+            ranges: ranges(space),
+        };
         run.cut_short = run.iterate(most)?;
         Ok(Box::new(run))
     }
@@ -198,8 +243,11 @@ impl<M: Model> Soft<M> {
         let hand = self.space.hand.clone();
         for round in hand.rounds(most) {
             hand.watch.tick(round, 0)?;
-            let new =
-                if self.needs_numbers(round) { self.refit_all::<Number>(round) } else { self.refit_all::<f64>(round) };
+            let new = if self.needs_numbers(round) {
+                self.refit_all::<Number>(round)
+            } else {
+                self.refit_all::<f64>(round)
+            };
             let collapse = new.iter().enumerate().find_map(|(cluster, component)| {
                 Some(format!("Cluster {} {}.", cluster + 1, self.model.collapse(component)?))
             });
@@ -214,14 +262,19 @@ impl<M: Model> Soft<M> {
     /// Once the centers are no longer exact, floats do as well, unless the hand has a part in the round.
     fn needs_numbers(&self, round: usize) -> bool {
         let (space, hand) = (&self.space, &self.space.hand);
-        let is_exact = self.rounds[round - 1].iter().flat_map(|component| &component.center).all(Number::is_exact);
-        let is_written = !hand.leaves_alone(round, ASSIGN..STOP) || !hand.leaves_alone(0, stage::PAIR..stage::START);
+        let is_exact = self.rounds[round - 1]
+            .iter()
+            .flat_map(|component| &component.center)
+            .all(Number::is_exact);
+        let is_written = !hand.leaves_alone(round, ASSIGN..STOP)
+            || !hand.leaves_alone(0, stage::PAIR..stage::START);
         space.is_exact() && (is_written || (is_exact && space.len() <= WORKSHEET_LIMIT))
     }
 
     fn refit_all<T: Scalar>(&self, round: usize) -> Vec<Component<Number>> {
         let space = &self.space;
-        let old: Vec<Component<T>> = self.rounds[round - 1].iter().map(|component| component.convert(T::of)).collect();
+        let old: Vec<Component<T>> =
+            self.rounds[round - 1].iter().map(|component| component.convert(T::of)).collect();
         let work = if T::TRACED { WORK_OF_A_SHARE } else { WORK_OF_A_FLOAT_SHARE };
         space.hand.watch.spend(work * space.len() * old.len());
         let mut columns = vec![Vec::with_capacity(space.len()); old.len()];
@@ -231,19 +284,30 @@ impl<M: Model> Soft<M> {
         }
         // Exact fractions would grow without end, and error bounds likewise, so each iteration starts from floats.
         let afresh = |value: &T| {
-            Some(value.number()).filter(|number| number.readable().is_some()).unwrap_or_else(|| value.float().number())
+            Some(value.number())
+                .filter(|number| number.readable().is_some())
+                .unwrap_or_else(|| value.float().number())
         };
-        let refit =
-            |cluster: usize| self.model.refit(space, &columns[cluster], &old[cluster], center_address(round, cluster));
+        let refit = |cluster: usize| {
+            self.model.refit(
+                space,
+                &columns[cluster],
+                &old[cluster],
+                center_address(round, cluster),
+            )
+        };
         (0..old.len()).map(|cluster| refit(cluster).convert(afresh)).collect()
     }
 
     /// For each cluster and axis in turn, how far its center moved in a round, and then how much its width changed.
     fn moves(&self, round: usize) -> impl Iterator<Item = f64> {
-        let extent =
-            |component: &Component<Number>| [f64::all(&component.center), self.model.widths(component)].concat();
+        let extent = |component: &Component<Number>| {
+            [f64::all(&component.center), self.model.widths(component)].concat()
+        };
         let pairs = self.rounds[round].iter().zip(&self.rounds[round - 1]);
-        pairs.flat_map(move |(new, old)| extent(new).into_iter().zip(extent(old)).map(|(new, old)| (new - old).abs()))
+        pairs.flat_map(move |(new, old)| {
+            extent(new).into_iter().zip(extent(old)).map(|(new, old)| (new - old).abs())
+        })
     }
 
     fn has_settled(&self, round: usize) -> bool {
@@ -268,8 +332,10 @@ impl<M: Model> Soft<M> {
 
     fn shares<T: Scalar>(&self, round: usize) -> impl Fn(usize) -> Vec<T> {
         let round = self.sharing_round(round);
-        let components: Vec<Component<T>> =
-            self.rounds[round.saturating_sub(1)].iter().map(|component| component.convert(T::of)).collect();
+        let components: Vec<Component<T>> = self.rounds[round.saturating_sub(1)]
+            .iter()
+            .map(|component| component.convert(T::of))
+            .collect();
         move |point| match &self.given {
             Some(given) if round == 0 => T::all(&given[point]),
             _ => written_shares(&self.model, &self.space, &components, round, point),
@@ -292,9 +358,11 @@ impl<M: Model> Soft<M> {
     /// The working of a point's memberships in these clusters, in an iteration.
     fn membership_lines(&self, round: usize, point: usize, clusters: &[usize]) -> Vec<String> {
         let before = self.components(round - 1);
-        let worked: Vec<Component<Worked>> = before.iter().map(|component| component.convert(Worked::of)).collect();
+        let worked: Vec<Component<Worked>> =
+            before.iter().map(|component| component.convert(Worked::of)).collect();
         let shares = self.model.shares(&self.space, &worked, round, point);
-        let lines = clusters.iter().map(|cluster| shares[*cluster].line(&self.share_name(point, *cluster)));
+        let lines =
+            clusters.iter().map(|cluster| shares[*cluster].line(&self.share_name(point, *cluster)));
         self.model.share_lines(&self.space, before, round, point).into_iter().chain(lines).collect()
     }
 
@@ -314,7 +382,8 @@ impl<M: Model> Soft<M> {
             return self.components(round)[cluster].convert(Worked::of);
         }
         let shares = self.shares::<Number>(round);
-        let column: Vec<Worked> = (0..self.space.len()).map(|point| Worked::of(&shares(point)[cluster])).collect();
+        let column: Vec<Worked> =
+            (0..self.space.len()).map(|point| Worked::of(&shares(point)[cluster])).collect();
         let old = self.components(round.saturating_sub(1))[cluster].convert(Worked::of);
         self.model.refit(&self.space, &column, &old, center_address(round, cluster))
     }
@@ -322,7 +391,8 @@ impl<M: Model> Soft<M> {
     fn membership(call: &Call) -> Result<Reading> {
         let (run, point, round) = (call.run_of::<Self>()?, call.point(0)?, round_asked(call)?);
         let cluster = call.index(1, run.rounds[0].len(), "cluster")?;
-        let at = share_address(if round == 0 { run.sharing_round(0) } else { round }, point, cluster);
+        let at =
+            share_address(if round == 0 { run.sharing_round(0) } else { round }, point, cluster);
         Ok(Reading::blank(run.shares::<Number>(round)(point).swap_remove(cluster), at))
     }
 }
@@ -343,7 +413,10 @@ impl<M: Model> Centered for Soft<M> {
             (0..self.space.len()).map(|point| strongest(&shares(point), own, point, &mut chooser)).collect()
         });
         let partition = Partition { of, count: self.rounds[0].len() };
-        Clustering { ties: chooser.ties, ..Clustering::new(partition, cluster_address(round.max(own), 0)) }
+        Clustering {
+            ties: chooser.ties,
+            ..Clustering::new(partition, cluster_address(round.max(own), 0))
+        }
     }
 
     fn center_lines(&self, center: usize, round: usize) -> Vec<String> {
@@ -420,7 +493,11 @@ impl<M: Model> Run for Soft<M> {
     fn given_figure(&self) -> Option<Figure> {
         Some(
             self.space
-                .with_centers(self.space.plot(|_| None, &[]).filter(|_| self.given.is_none())?, &self.centers(0), "μ")
+                .with_centers(
+                    self.space.plot(|_| None, &[]).filter(|_| self.given.is_none())?,
+                    &self.centers(0),
+                    "μ",
+                )
                 .into(),
         )
     }

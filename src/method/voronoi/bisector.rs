@@ -22,7 +22,8 @@ pub const FUNCTION: Function = Function::new(
 .explained(|call| ends(call).map(|(a, b)| scenes(call.space(), &a, &b).into()));
 
 fn ends(call: &Call) -> Result<(Vec<Number>, Vec<Number>)> {
-    let (a, b) = (call.space().locate(&call.arguments[0])?, call.space().locate(&call.arguments[1])?);
+    let (a, b) =
+        (call.space().locate(&call.arguments[0])?, call.space().locate(&call.arguments[1])?);
     check(call.space(), &a, &b).map(|()| (a, b))
 }
 
@@ -39,12 +40,17 @@ pub fn check(space: &Space, a: &[Number], b: &[Number]) -> Result<()> {
 /// `|x − a|² = |x − b|²` gives `2(b − a)·x = |b|² − |a|²`. The right-hand side comes last.
 fn expanded(a: &[Number], b: &[Number]) -> Vec<Number> {
     let length = |place: &[Number]| Number::total(place.iter().cloned().map(Number::square));
-    a.iter().zip(b).map(|(a, b)| Number::whole(2) * (b.clone() - a.clone())).chain([length(b) - length(a)]).collect()
+    a.iter()
+        .zip(b)
+        .map(|(a, b)| Number::whole(2) * (b.clone() - a.clone()))
+        .chain([length(b) - length(a)])
+        .collect()
 }
 
 fn simplest(a: &[Number], b: &[Number]) -> Vec<Number> {
     let terms = expanded(a, b);
-    let lead = terms.iter().find(|term| !term.is_zero()).cloned().unwrap_or_else(|| Number::whole(1));
+    let lead =
+        terms.iter().find(|term| !term.is_zero()).cloned().unwrap_or_else(|| Number::whole(1));
     terms.into_iter().map(|term| term / lead.clone()).collect()
 }
 
@@ -71,16 +77,27 @@ pub fn equation(space: &Space, a: &[Number], b: &[Number]) -> String {
 pub fn scenes(space: &Space, a: &[Number], b: &[Number]) -> [Scene; 2] {
     let centers = [a.to_vec(), b.to_vec()];
     let gap = |(value, axis): (&Number, &String)| {
-        format!("({axis} {} {})²", if value.is_negative() { '+' } else { '−' }, value.clone().abs().brief())
+        format!(
+            "({axis} {} {})²",
+            if value.is_negative() { '+' } else { '−' },
+            value.clone().abs().brief()
+        )
     };
-    let [left, right] = [a, b].map(|place| place.iter().zip(space.axes()).take(4).map(gap).join(" + "));
+    let [left, right] =
+        [a, b].map(|place| place.iter().zip(space.axes()).take(4).map(gap).join(" + "));
     let [from, to] = [a, b].map(|place| space.data.brief(&Value::place(place.to_vec())));
-    let middle = Value::place(a.iter().zip(b).map(|(a, b)| Number::mean([a.clone(), b.clone()])).collect());
-    let plot = space.plot(|_| None, &[]).map(|plot| space.with_centers(plot, &centers, "μ")).map(|mut plot| {
-        plot.segments.push([f64::all(a), f64::all(b)]);
-        plot.centers.iter_mut().zip([&from, &to]).for_each(|(center, name)| center.label = name.clone());
-        plot
-    });
+    let middle =
+        Value::place(a.iter().zip(b).map(|(a, b)| Number::mean([a.clone(), b.clone()])).collect());
+    let plot = space.plot(|_| None, &[]).map(|plot| space.with_centers(plot, &centers, "μ")).map(
+        |mut plot| {
+            plot.segments.push([f64::all(a), f64::all(b)]);
+            plot.centers
+                .iter_mut()
+                .zip([&from, &to])
+                .for_each(|(center, name)| center.label = name.clone());
+            plot
+        },
+    );
     [
         Scene::new(format!(
             "A place on the boundary is as far from {from} as from {to}, so the two squared distances are equal."

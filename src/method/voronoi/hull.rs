@@ -15,7 +15,10 @@ pub const FUNCTION: Function = Function::new(
         let (place, corners) = asked(call)?;
         Ok(Reading {
             horizon: 0,
-            ..Reading::new(Value::Truth(blend(&place, &corners).is_some()), Address::new(END, stage::MEASURE, 0))
+            ..Reading::new(
+                Value::Truth(blend(&place, &corners).is_some()),
+                Address::new(END, stage::MEASURE, 0),
+            )
         })
     },
 )
@@ -34,20 +37,33 @@ fn asked(call: &Call) -> Result<(Vec<Number>, Vec<Vec<Number>>)> {
 fn blend(place: &[Number], corners: &[Vec<Number>]) -> Option<Vec<Number>> {
     let (count, zero) = (corners.len(), Number::whole(0));
     let offsets = |axis: usize| {
-        corners.iter().map(|corner| corner[axis].clone() - place[axis].clone()).chain([zero.clone()]).collect()
+        corners
+            .iter()
+            .map(|corner| corner[axis].clone() - place[axis].clone())
+            .chain([zero.clone()])
+            .collect()
     };
-    let mut rows: Vec<Vec<Number>> = (0..place.len()).map(offsets).chain([vec![Number::whole(1); count + 1]]).collect();
+    let mut rows: Vec<Vec<Number>> =
+        (0..place.len()).map(offsets).chain([vec![Number::whole(1); count + 1]]).collect();
     // Numbers from `count` on stand for the artificial variables, which must all reach zero.
     let mut basis: Vec<usize> = (count..count + rows.len()).collect();
     for _ in 0..100 * (count + rows.len()) {
         let gain = |column: usize| {
-            Number::total(rows.iter().zip(&basis).filter(|(_, own)| **own >= count).map(|(row, _)| row[column].clone()))
+            Number::total(
+                rows.iter()
+                    .zip(&basis)
+                    .filter(|(_, own)| **own >= count)
+                    .map(|(row, _)| row[column].clone()),
+            )
         };
         if gain(count).is_zero() {
             return Some(
                 (0..count)
                     .map(|corner| {
-                        basis.iter().position(|own| *own == corner).map_or(zero.clone(), |row| rows[row][count].clone())
+                        basis
+                            .iter()
+                            .position(|own| *own == corner)
+                            .map_or(zero.clone(), |row| rows[row][count].clone())
                     })
                     .collect(),
             );
@@ -57,8 +73,10 @@ fn blend(place: &[Number], corners: &[Vec<Number>]) -> Option<Vec<Number>> {
             .filter(|row| rows[*row][column] > zero)
             .map(|row| (rows[row][count].clone() / rows[row][column].clone(), basis[row], row));
         let (.., leaving) = ratios.reduce(|a, b| if b < a { b } else { a })?;
-        let pivot: Vec<Number> =
-            rows[leaving].iter().map(|value| value.clone() / rows[leaving][column].clone()).collect();
+        let pivot: Vec<Number> = rows[leaving]
+            .iter()
+            .map(|value| value.clone() / rows[leaving][column].clone())
+            .collect();
         for row in &mut rows {
             let factor = row[column].clone();
             row.iter_mut()
@@ -75,7 +93,11 @@ fn explain(call: &Call) -> Result<Vec<Scene>> {
     let shown = |place: &[Number]| space.data.brief(&Value::place(place.to_vec()));
     let (name, hull) = (
         shown(&place),
-        if corners.len() == 2 { "on the segment between the two points" } else { "inside the hull of the points" },
+        if corners.len() == 2 {
+            "on the segment between the two points"
+        } else {
+            "inside the hull of the points"
+        },
     );
     let scene = match blend(&place, &corners) {
         Some(weights) => {
@@ -87,11 +109,14 @@ fn explain(call: &Call) -> Result<Vec<Scene>> {
             Scene::new(format!("{name} is {hull}. A convex region that holds them holds it too."))
                 .working([format!("{name} = {}", terms.join(" + "))])
         }
-        None => Scene::new(format!("{name} is not {hull}, so a straight boundary can pass between it and them.")),
+        None => Scene::new(format!(
+            "{name} is not {hull}, so a straight boundary can pass between it and them."
+        )),
     };
     let plot = space.plot(|_| None, &[]).map(|mut plot| {
         plot.dots.push(Dot { at: f64::all(&place), label: name, cluster: None, active: true });
-        plot.segments = corners.iter().take(8).map(|corner| f64::all(corner)).array_combinations().collect();
+        plot.segments =
+            corners.iter().take(8).map(|corner| f64::all(corner)).array_combinations().collect();
         plot
     });
     Ok(vec![scene.figure(plot)])

@@ -52,7 +52,10 @@ fn start(space: &Space, settings: &Settings) -> Result<Box<dyn Run>> {
         refuse!("boundaries are worked out for 2 to {CENTER_LIMIT} centers"; "give that many as `centers`");
     }
     let pairs: Vec<[usize; 2]> = (0..centers.len()).array_combinations().collect();
-    pairs.iter().try_for_each(|[a, b]| bisector::check(space, &centers[*a], &centers[*b])).on("centers")?;
+    pairs
+        .iter()
+        .try_for_each(|[a, b]| bisector::check(space, &centers[*a], &centers[*b]))
+        .on("centers")?;
     let references = typed.iter().map(|value| space.data.text(value)).collect();
     Ok(Box::new(Voronoi { space: space.clone(), centers, references, pairs }))
 }
@@ -78,9 +81,15 @@ impl Run for Voronoi {
 
     fn phases(&self) -> Vec<Phase> {
         let pair = |round: usize| {
-            [Phase::new(round, stage::START, "Equate", 1, 0), Phase::new(round, stage::START + 1, "Simplify", 1, 1)]
+            [
+                Phase::new(round, stage::START, "Equate", 1, 0),
+                Phase::new(round, stage::START + 1, "Simplify", 1, 1),
+            ]
         };
-        (1..=self.pairs.len()).flat_map(pair).chain([Phase::new(END, stage::RESULT, "Regions", 1, 2)]).collect()
+        (1..=self.pairs.len())
+            .flat_map(pair)
+            .chain([Phase::new(END, stage::RESULT, "Regions", 1, 2)])
+            .collect()
     }
 
     fn round_title(&self, round: usize) -> String {
@@ -104,15 +113,25 @@ impl Run for Voronoi {
                 .figure(self.plot().map(|plot| self.space.with_regions(plot, &self.centers)));
         };
         let [equate, simplify] = bisector::scenes(&self.space, &self.centers[a], &self.centers[b]);
-        if place.stage == stage::START { equate } else { simplify.ask(bisector::FORM, self.query(pair)) }
+        if place.stage == stage::START {
+            equate
+        } else {
+            simplify.ask(bisector::FORM, self.query(pair))
+        }
     }
 
     fn sheet(&self, round: usize) -> Vec<Grid> {
         let blank = |pair: &[usize; 2]| {
-            (format!("{} and {}", numbered("μ", pair[0]), numbered("μ", pair[1])), self.query(*pair))
+            (
+                format!("{} and {}", numbered("μ", pair[0]), numbered("μ", pair[1])),
+                self.query(*pair),
+            )
         };
         if round == END {
-            vec![Grid::list(&crate::words::capitalized(bisector::FORM), self.pairs.iter().map(blank))]
+            vec![Grid::list(
+                &crate::words::capitalized(bisector::FORM),
+                self.pairs.iter().map(blank),
+            )]
         } else {
             vec![]
         }

@@ -13,7 +13,9 @@ use crate::data::{K, Partition, Settings, Value};
 use crate::fault::Result;
 use crate::metric::Space;
 use crate::number::{Number, Scalar};
-use crate::trace::{Address, Chooser, END, Grid, Phase, Place, Prefer, Scene, Tie, fingerprint, group_name, stage};
+use crate::trace::{
+    Address, Chooser, END, Grid, Phase, Place, Prefer, Scene, Tie, fingerprint, group_name, stage,
+};
 
 const TEST: u8 = 12;
 const KEEP: u8 = 14;
@@ -76,8 +78,9 @@ struct Test {
 }
 
 fn bic_address(groups: &[Vec<usize>]) -> Address {
-    Address::new(0, stage::MEASURE, 3)
-        .about(groups.iter().map(|members| fingerprint(group_name(members))).fold(0, u64::wrapping_add))
+    Address::new(0, stage::MEASURE, 3).about(
+        groups.iter().map(|members| fingerprint(group_name(members))).fold(0, u64::wrapping_add),
+    )
 }
 
 fn score(space: &Space, groups: &[Vec<usize>]) -> Result<Number> {
@@ -95,7 +98,12 @@ fn bic_of(call: &Call) -> Result<Reading> {
     Ok(Reading::blank(score(call.space(), &groups)?, bic_address(&groups)))
 }
 
-fn halve(space: &Space, members: &[usize], at: Address, chooser: &mut Chooser) -> Result<Option<Halving>> {
+fn halve(
+    space: &Space,
+    members: &[usize],
+    at: Address,
+    chooser: &mut Chooser,
+) -> Result<Option<Halving>> {
     if spread::sse(space, &[members.to_vec()]).is_zero() {
         return Ok(None);
     }
@@ -108,11 +116,16 @@ fn start(space: &Space, settings: &Settings) -> Result<Box<dyn Run>> {
     let most = settings.count(&K, 2, CLUSTER_LIMIT)?.unwrap_or(DEFAULT_MOST);
     let (all, mut chooser): (Vec<usize>, _) = ((0..space.len()).collect(), space.chooser());
     let opening = halve(space, &all, Address::new(0, stage::START, 0), &mut chooser)?;
-    let first = Partition::of_groups(&opening.as_ref().map_or_else(|| vec![all], |halving| halving.halves(END)));
+    let first = Partition::of_groups(
+        &opening.as_ref().map_or_else(|| vec![all], |halving| halving.halves(END)),
+    );
     let (mut partitions, mut rounds) = (vec![first.in_point_order()], vec![]);
     for round in 1..=most {
         space.hand.watch.tick(round, 0)?;
-        let groups = loose(space, partitions[round - 1].clone(), round - 1, ()).partition.in_point_order().groups();
+        let groups = loose(space, partitions[round - 1].clone(), round - 1, ())
+            .partition
+            .in_point_order()
+            .groups();
         if groups.len() >= most {
             break;
         }
@@ -120,9 +133,17 @@ fn start(space: &Space, settings: &Settings) -> Result<Box<dyn Run>> {
         for (step, members) in groups.into_iter().enumerate() {
             let halving = halve(space, &members, Address::new(round, TEST, step), &mut chooser)?;
             let both = |halving: &Halving| {
-                Some([score(space, std::slice::from_ref(&members)).ok()?, score(space, &halving.halves(END)).ok()?])
+                Some([
+                    score(space, std::slice::from_ref(&members)).ok()?,
+                    score(space, &halving.halves(END)).ok()?,
+                ])
             };
-            tests.push(Test { scores: halving.as_ref().and_then(both), members, halving, kept: false });
+            tests.push(Test {
+                scores: halving.as_ref().and_then(both),
+                members,
+                halving,
+                kept: false,
+            });
         }
         keep_the_best(&mut tests, most, round, &mut chooser);
         let parts = |test: &Test| {
@@ -131,31 +152,45 @@ fn start(space: &Space, settings: &Settings) -> Result<Box<dyn Run>> {
                 .filter(|_| test.kept)
                 .map_or_else(|| vec![test.members.clone()], |halving| halving.halves(END))
         };
-        let (groups, grew): (Vec<_>, _) = (tests.iter().flat_map(parts).collect(), tests.iter().any(|test| test.kept));
+        let (groups, grew): (Vec<_>, _) =
+            (tests.iter().flat_map(parts).collect(), tests.iter().any(|test| test.kept));
         rounds.push(tests);
         if !grew {
             partitions.push(partitions[round - 1].clone());
             break;
         }
         let all: Vec<usize> = (0..space.len()).collect();
-        let rerun =
-            KMeans::from_centers(&space.subset(&all, Address::new(round, RERUN, 0))?, spread::means(space, &groups))?;
+        let rerun = KMeans::from_centers(
+            &space.subset(&all, Address::new(round, RERUN, 0))?,
+            spread::means(space, &groups),
+        )?;
         chooser.ties.extend_from_slice(rerun.all_ties());
         partitions.push(rerun.partition(END).in_point_order());
     }
-    Ok(Box::new(XMeans { space: space.clone(), opening, partitions, rounds, most, ties: chooser.ties }))
+    Ok(Box::new(XMeans {
+        space: space.clone(),
+        opening,
+        partitions,
+        rounds,
+        most,
+        ties: chooser.ties,
+    }))
 }
 
 /// Keeps every split that raises the BIC or, if there is no room for all, those that raise it most.
 fn keep_the_best(tests: &mut [Test], most: usize, round: usize, chooser: &mut Chooser) {
     let gain = |(index, test): (usize, &Test)| {
-        test.scores.clone().map(|[whole, split]| (index, split - whole)).filter(|(_, gain)| *gain > Number::count(0))
+        test.scores
+            .clone()
+            .map(|[whole, split]| (index, split - whole))
+            .filter(|(_, gain)| *gain > Number::count(0))
     };
     let mut gains: Vec<(usize, Number)> = tests.iter().enumerate().filter_map(gain).collect();
     for surplus in 0..(tests.len() + gains.len()).saturating_sub(most) {
         let at = Address::new(round, KEEP, 0).about(surplus as u64);
-        let dropped =
-            chooser.best(at, Prefer::Least, gains.iter().rev().cloned(), |index| Value::group(&tests[*index].members));
+        let dropped = chooser.best(at, Prefer::Least, gains.iter().rev().cloned(), |index| {
+            Value::group(&tests[*index].members)
+        });
         gains.retain(|(index, _)| Some(*index) != dropped);
     }
     gains.into_iter().for_each(|(index, _)| tests[index].kept = true);
@@ -181,7 +216,12 @@ impl Run for XMeans {
     }
 
     fn outline(&self) -> Vec<&'static str> {
-        vec!["Start with K = 2", "Try to split each", "Keep those that gain BIC", "Rerun K-Means on all"]
+        vec![
+            "Start with K = 2",
+            "Try to split each",
+            "Keep those that gain BIC",
+            "Rerun K-Means on all",
+        ]
     }
 
     fn given_rule(&self) -> Option<&'static str> {

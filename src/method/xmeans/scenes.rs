@@ -34,15 +34,21 @@ pub fn scene(run: &XMeans, Place { round, stage, step }: Place) -> Scene {
             "K-Means runs on all the points again, from the old and the new centers.".into(),
         )
         .ask("the clusters after this round", format!("clusters(after={round})")),
-        _ if round == END => {
-            clusters_scene(space, partition, format!("X-means ends with {}.", counted(partition.count, "cluster")))
-        }
-        _ if run.opening.is_none() => {
-            clusters_scene(space, partition, "The points cannot be told apart, so they stay one cluster.".into())
-        }
-        _ => {
-            clusters_scene(space, partition, "X-means starts with K = 2: 2-means from the two farthest points.".into())
-        }
+        _ if round == END => clusters_scene(
+            space,
+            partition,
+            format!("X-means ends with {}.", counted(partition.count, "cluster")),
+        ),
+        _ if run.opening.is_none() => clusters_scene(
+            space,
+            partition,
+            "The points cannot be told apart, so they stay one cluster.".into(),
+        ),
+        _ => clusters_scene(
+            space,
+            partition,
+            "X-means starts with K = 2: 2-means from the two farthest points.".into(),
+        ),
     }
 }
 
@@ -82,15 +88,20 @@ fn test(run: &XMeans, round: usize, step: usize) -> Scene {
         let scene = Scene::new(format!(
             "Split in two, every point of {name} would lie on its center. The BIC is then undefined, so {name} stays whole."
         ));
-        return scene.table(table).figure(space.plot(|point| test.members.contains(&point).then_some(step), &[]));
+        return scene
+            .table(table)
+            .figure(space.plot(|point| test.members.contains(&point).then_some(step), &[]));
     };
     let halves = halving.halves(END);
-    let verdict =
-        if split > whole { "rises, so two clusters fit better" } else { "does not rise, so one cluster is enough" };
+    let verdict = if split > whole {
+        "rises, so two clusters fit better"
+    } else {
+        "does not rise, so one cluster is enough"
+    };
     let line = |groups: &[Vec<usize>], name: &str| {
-        Bic::<Worked>::of(space, groups)
-            .ok()
-            .map(|bic| [bic.variance.line("variance"), bic.likelihood.line("loglik"), bic.score.line(name)])
+        Bic::<Worked>::of(space, groups).ok().map(|bic| {
+            [bic.variance.line("variance"), bic.likelihood.line("loglik"), bic.score.line(name)]
+        })
     };
     Scene::new(format!(
         "2-means divides {name} into {} and {}. The BIC {verdict}.",
@@ -98,7 +109,10 @@ fn test(run: &XMeans, round: usize, step: usize) -> Scene {
         space.data.set(&halves[1])
     ))
     .working(
-        line(std::slice::from_ref(&test.members), "BIC whole").into_iter().chain(line(&halves, "BIC split")).flatten(),
+        line(std::slice::from_ref(&test.members), "BIC whole")
+            .into_iter()
+            .chain(line(&halves, "BIC split"))
+            .flatten(),
     )
     .table(table)
     .figure(halving.plot(space, END))
@@ -114,7 +128,9 @@ pub fn sheet(run: &XMeans, round: usize) -> Vec<Grid> {
     let after = if round == END { String::new() } else { format!("after={round}") };
     let tests = run.rounds.get(round.wrapping_sub(1)).into_iter().flatten();
     let row = |grid: Grid, test: &Test| {
-        queries(run, test).into_iter().fold(grid, |grid, queries| grid.row(run.space.data.set(&test.members), queries))
+        queries(run, test)
+            .into_iter()
+            .fold(grid, |grid, queries| grid.row(run.space.data.set(&test.members), queries))
     };
     let scores = tests
         .fold(Grid::new("BIC of each cluster", ["whole", "split"]), row)

@@ -29,13 +29,21 @@ pub fn matrix_table(
     for (row, heading) in shown.iter().zip(names) {
         let entry = |column: &usize| match row.cmp(column) {
             std::cmp::Ordering::Less => cell(*row, *column),
-            std::cmp::Ordering::Equal => Cell { mark: Mark::Faint, ..Cell::new(diagonal.to_string()) },
+            std::cmp::Ordering::Equal => {
+                Cell { mark: Mark::Faint, ..Cell::new(diagonal.to_string()) }
+            }
             std::cmp::Ordering::Greater => Cell::default(),
         };
-        table.rows.push(std::iter::once(Cell::new(heading)).chain(shown.iter().map(entry)).collect());
+        table
+            .rows
+            .push(std::iter::once(Cell::new(heading)).chain(shown.iter().map(entry)).collect());
     }
     let find = |wanted: fn(&Cell) -> bool| {
-        table.rows.iter().enumerate().find_map(|(row, cells)| Some((row, cells.iter().position(wanted)?)))
+        table
+            .rows
+            .iter()
+            .enumerate()
+            .find_map(|(row, cells)| Some((row, cells.iter().position(wanted)?)))
     };
     table.focus = find(|cell| cell.fresh)
         .or_else(|| find(|cell| cell.mark == Mark::Best))
@@ -55,16 +63,25 @@ impl Space {
         let named = |point: usize, cells: Vec<Cell>| {
             let name = Cell::new(crate::words::clipped(&data.label(point), 18));
             std::iter::once(name)
-                .chain(cells.into_iter().take(COLUMNS_SHOWN).map(|cell| cell.used(active.contains(&point))))
+                .chain(
+                    cells
+                        .into_iter()
+                        .take(COLUMNS_SHOWN)
+                        .map(|cell| cell.used(active.contains(&point))),
+                )
                 .collect()
         };
         let table = |header: Vec<String>, cells: &dyn Fn(usize) -> Vec<Cell>| {
-            let header = std::iter::once(String::new()).chain(header.into_iter().take(COLUMNS_SHOWN));
-            Table::new("Data", header).rows(self.len(), active.last().copied(), |point| named(point, cells(point)))
+            let header =
+                std::iter::once(String::new()).chain(header.into_iter().take(COLUMNS_SHOWN));
+            Table::new("Data", header)
+                .rows(self.len(), active.last().copied(), |point| named(point, cells(point)))
         };
         match &data.content {
             Content::Distances(matrix) | Content::Similarities(matrix) => {
-                let cell = |a, b| Cell::number(&matrix.get(a, b)).used(active.contains(&a) && active.contains(&b));
+                let cell = |a, b| {
+                    Cell::number(&matrix.get(a, b)).used(active.contains(&a) && active.contains(&b))
+                };
                 matrix_table(
                     self.matrix_title(),
                     self.len(),
@@ -78,11 +95,15 @@ impl Space {
                 points.row(point).iter().take(COLUMNS_SHOWN).map(Cell::number).collect()
             }),
             Content::Records(records) => {
-                let header = (0..records[0].len()).map(|field| super::encode::field_name(data, field)).collect();
-                table(header, &|point| records[point].iter().map(|field| Cell::value(data, field)).collect())
+                let header = (0..records[0].len())
+                    .map(|field| super::encode::field_name(data, field))
+                    .collect();
+                table(header, &|point| {
+                    records[point].iter().map(|field| Cell::value(data, field)).collect()
+                })
             }
-            Content::Merges(merges) => {
-                Table::new("Merges", ["", "joins", "with", "at height"]).rows(merges.len(), None, |index| {
+            Content::Merges(merges) => Table::new("Merges", ["", "joins", "with", "at height"])
+                .rows(merges.len(), None, |index| {
                     let (a, b, height) = &merges[index];
                     vec![
                         Cell::new((index + 1).to_string()),
@@ -90,10 +111,12 @@ impl Space {
                         Cell::new(data.name(*b)),
                         Cell::number(height),
                     ]
-                })
-            }
+                }),
             _ => table(vec![data.key().trim_end_matches('s').into()], &|point| {
-                vec![Cell::new(crate::words::clipped(&data.brief(&data.item(point)).replace('\n', " "), 60))]
+                vec![Cell::new(crate::words::clipped(
+                    &data.brief(&data.item(point)).replace('\n', " "),
+                    60,
+                ))]
             }),
         }
     }
@@ -114,13 +137,18 @@ impl Space {
         let points = self.vectors().filter(|_| self.data.points().is_some())?;
         let dot = |point: usize| {
             let active = active.iter().take(40).any(|own| *own == point);
-            let label = if self.len() <= 26 || active { self.data.name(point) } else { String::new() };
+            let label =
+                if self.len() <= 26 || active { self.data.name(point) } else { String::new() };
             Dot { at: points.row(point).into_owned(), label, cluster: cluster(point), active }
         };
         let dots: Vec<Dot> = thinned(self.len(), active).into_iter().map(dot).collect();
         let omitted = self.len() - dots.len();
         // The active points differ from step to step, and must not change the scale.
-        let frame = if omitted > 0 { self.corners.get_or_init(|| points.corners()).to_vec() } else { vec![] };
+        let frame = if omitted > 0 {
+            self.corners.get_or_init(|| points.corners()).to_vec()
+        } else {
+            vec![]
+        };
         Some(Plot { axes: self.axes().to_vec(), omitted, dots, frame, ..Plot::default() })
     }
 
@@ -147,7 +175,8 @@ impl Space {
             let mut sorted: Vec<&Number> = centers.iter().map(|center| &center[0]).collect();
             sorted.sort_by(|a, b| a.float().total_cmp(&b.float()));
             sorted.dedup();
-            let middles = sorted.windows(2).map(|pair| Number::mean([pair[0].clone(), pair[1].clone()]));
+            let middles =
+                sorted.windows(2).map(|pair| Number::mean([pair[0].clone(), pair[1].clone()]));
             plot.boundaries = middles.map(|middle| (middle.float(), middle.compact())).collect();
         }
         if plot.axes.len() != 2 {
@@ -156,7 +185,8 @@ impl Space {
         let (metric, hand) = (self.metric.clone(), crate::trace::Hand::default());
         let centers: Vec<Vec<f64>> = centers.iter().map(|center| f64::all(center)).collect();
         plot.with_regions(move |place| {
-            let distances = centers.iter().map(|center| metric.between(&place, center, &hand)).enumerate();
+            let distances =
+                centers.iter().map(|center| metric.between(&place, center, &hand)).enumerate();
             distances.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(center, _)| center)
         })
     }
@@ -171,20 +201,20 @@ impl Space {
     }
 
     fn is_a_line(&self) -> bool {
-        self.metric == Metric::Euclidean && self.vectors().is_some_and(|points| points.dimensions == 1)
+        self.metric == Metric::Euclidean
+            && self.vectors().is_some_and(|points| points.dimensions == 1)
     }
 
     /// The metric, encoding and scaling, as phrases for a problem's statement.
     pub fn described(&self) -> Vec<String> {
-        let metric =
-            (self.metric != Metric::Given && !self.is_a_line()).then(|| format!("{} distance", self.metric.title()));
-        let encoding = self
-            .encoding
-            .map(|encoding| format!("{} encoding", encoding.replace("onehot", "one-hot").replace("tfidf", "tf-idf")));
-        let scaling = self
-            .scaling
-            .as_ref()
-            .map(|scaling| format!("{} scaling", if scaling.zscore { "z-score" } else { "min-max" }));
+        let metric = (self.metric != Metric::Given && !self.is_a_line())
+            .then(|| format!("{} distance", self.metric.title()));
+        let encoding = self.encoding.map(|encoding| {
+            format!("{} encoding", encoding.replace("onehot", "one-hot").replace("tfidf", "tf-idf"))
+        });
+        let scaling = self.scaling.as_ref().map(|scaling| {
+            format!("{} scaling", if scaling.zscore { "z-score" } else { "min-max" })
+        });
         [encoding, scaling, metric].into_iter().flatten().collect()
     }
 }

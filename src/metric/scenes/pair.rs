@@ -23,7 +23,9 @@ fn query(space: &Space, function: &str, a: usize, b: usize) -> String {
 
 pub fn pair_scenes(space: &Space, a: usize, b: usize) -> Vec<Scene> {
     match &space.data.content {
-        Content::Strings(strings) if space.metric == Metric::Edit => edit_scenes(space, strings, a, b),
+        Content::Strings(strings) if space.metric == Metric::Edit => {
+            edit_scenes(space, strings, a, b)
+        }
         _ => vec![measuring(space, a, b).table(side_by_side(space, a, b))],
     }
 }
@@ -32,7 +34,9 @@ pub fn pair_scenes(space: &Space, a: usize, b: usize) -> Vec<Scene> {
 pub fn matrix_step(space: &Space, index: usize) -> Scene {
     let (a, b) = pair_at(index);
     let entry = |row: usize, column: usize| match Triangle::index(row, column) {
-        at if at <= index => Cell::number(&space.distance(row, column)).fresh(at == index).best(at == index),
+        at if at <= index => {
+            Cell::number(&space.distance(row, column)).fresh(at == index).best(at == index)
+        }
         _ => Cell::pending(),
     };
     measuring(space, a, b).table(matrix_table(
@@ -67,20 +71,25 @@ fn measuring(space: &Space, a: usize, b: usize) -> Scene {
 
 /// The two items, position by position, with the positions that count marked.
 fn side_by_side(space: &Space, a: usize, b: usize) -> Table {
-    let (header, mut rows): (Vec<String>, [Vec<Cell>; 2]) = match (&space.data.content, space.vectors()) {
-        (_, Some(points)) => {
-            (space.axes().to_vec(), [a, b].map(|point| points.row(point).iter().map(Cell::number).collect()))
-        }
-        (Content::Strings(strings), _) => (
-            (1..=strings[a].len()).map(|position| position.to_string()).collect(),
-            [a, b].map(|point| strings[point].iter().map(|letter| Cell::new(*letter)).collect()),
-        ),
-        (Content::Records(records), _) => (
-            space.axes().to_vec(),
-            [a, b].map(|point| records[point].iter().map(|field| Cell::value(&space.data, field)).collect()),
-        ),
-        _ => return space.data_table(&[a, b]),
-    };
+    let (header, mut rows): (Vec<String>, [Vec<Cell>; 2]) =
+        match (&space.data.content, space.vectors()) {
+            (_, Some(points)) => (
+                space.axes().to_vec(),
+                [a, b].map(|point| points.row(point).iter().map(Cell::number).collect()),
+            ),
+            (Content::Strings(strings), _) => (
+                (1..=strings[a].len()).map(|position| position.to_string()).collect(),
+                [a, b]
+                    .map(|point| strings[point].iter().map(|letter| Cell::new(*letter)).collect()),
+            ),
+            (Content::Records(records), _) => (
+                space.axes().to_vec(),
+                [a, b].map(|point| {
+                    records[point].iter().map(|field| Cell::value(&space.data, field)).collect()
+                }),
+            ),
+            _ => return space.data_table(&[a, b]),
+        };
     let [first, second] = &mut rows;
     for (first, second) in first.iter_mut().zip(second) {
         let counts = match space.metric {
@@ -90,14 +99,25 @@ fn side_by_side(space: &Space, a: usize, b: usize) -> Table {
         };
         (*first, *second) = (first.clone().used(counts), second.clone().used(counts));
     }
-    let mut table = Table::new("The two items", std::iter::once(String::new()).chain(header.into_iter().take(40)));
-    let titled =
-        |name: String, cells: Vec<Cell>| std::iter::once(Cell::new(name)).chain(cells.into_iter().take(40)).collect();
-    table.rows = [a, b].into_iter().zip(rows).map(|(point, cells)| titled(space.data.label(point), cells)).collect();
+    let mut table = Table::new(
+        "The two items",
+        std::iter::once(String::new()).chain(header.into_iter().take(40)),
+    );
+    let titled = |name: String, cells: Vec<Cell>| {
+        std::iter::once(Cell::new(name)).chain(cells.into_iter().take(40)).collect()
+    };
+    table.rows = [a, b]
+        .into_iter()
+        .zip(rows)
+        .map(|(point, cells)| titled(space.data.label(point), cells))
+        .collect();
     if let Metric::Gower(ranges) = &space.metric {
         table.rows.push(titled(
             "range".into(),
-            ranges.iter().map(|range| range.as_ref().map_or_else(Cell::pending, Cell::number)).collect(),
+            ranges
+                .iter()
+                .map(|range| range.as_ref().map_or_else(Cell::pending, Cell::number))
+                .collect(),
         ));
     }
     table
@@ -109,9 +129,15 @@ fn prefix(letters: &[char]) -> String {
 
 /// The arithmetic of the edit table's cell for two prefixes, neither of them empty.
 pub fn edit_line(space: &Space, table: &[Vec<Number>], from: &[char], to: &[char]) -> String {
-    let corner: Vec<Vec<Worked>> =
-        table[from.len() - 1..=from.len()].iter().map(|row| Worked::all(&row[to.len() - 1..=to.len()])).collect();
-    cell(&corner, 1, 1, from.last() == to.last(), &space.hand).line(&format!("d({}, {})", prefix(from), prefix(to)))
+    let corner: Vec<Vec<Worked>> = table[from.len() - 1..=from.len()]
+        .iter()
+        .map(|row| Worked::all(&row[to.len() - 1..=to.len()]))
+        .collect();
+    cell(&corner, 1, 1, from.last() == to.last(), &space.hand).line(&format!(
+        "d({}, {})",
+        prefix(from),
+        prefix(to)
+    ))
 }
 
 fn edit_scenes(space: &Space, strings: &[Vec<char>], a: usize, b: usize) -> Vec<Scene> {
@@ -119,7 +145,9 @@ fn edit_scenes(space: &Space, strings: &[Vec<char>], a: usize, b: usize) -> Vec<
     let numbers: Vec<Vec<Number>> = edit_table(strings, a, b, &space.hand);
     let shown = window(to.len() + 1, &[to.len()], 24);
     let table = |active: usize, entry: &dyn Fn(usize, usize, Cell) -> Cell| {
-        let letter = |letters: &[char], at: usize| at.checked_sub(1).map_or('-', |at| letters[at]).to_string();
+        let letter = |letters: &[char], at: usize| {
+            at.checked_sub(1).map_or('-', |at| letters[at]).to_string()
+        };
         let header = std::iter::once(String::new()).chain(shown.iter().map(|j| letter(to, *j)));
         Table::new("Edit table", header).rows(from.len() + 1, Some(active), |i| {
             std::iter::once(Cell::new(letter(from, i)))
@@ -127,7 +155,8 @@ fn edit_scenes(space: &Space, strings: &[Vec<char>], a: usize, b: usize) -> Vec<
                 .collect()
         })
     };
-    let worked_rows = if from.len().max(to.len()) <= EDIT_ROWS_WORKED && !to.is_empty() { from.len() } else { 0 };
+    let worked_rows =
+        if from.len().max(to.len()) <= EDIT_ROWS_WORKED && !to.is_empty() { from.len() } else { 0 };
     let mut scenes: Vec<Scene> = (1..=worked_rows)
         .map(|row| {
             let name = format!("d({}, {})", prefix(&from[..row]), prefix(to));
@@ -142,12 +171,21 @@ fn edit_scenes(space: &Space, strings: &[Vec<char>], a: usize, b: usize) -> Vec<
         .collect();
     let (path, words) = edits(&numbers, from, to);
     let distance: Worked = if a == b { Worked::count(0) } else { space.measured(a, b) };
-    let summary =
-        format!("{} becomes {} in {}: {}.", prefix(from), prefix(to), counted(words.len(), "edit"), listed(words));
+    let summary = format!(
+        "{} becomes {} in {}: {}.",
+        prefix(from),
+        prefix(to),
+        counted(words.len(), "edit"),
+        listed(words)
+    );
     scenes.push(
-        Scene::new(format!("The last cell is the distance, and the marked path gives the edits. {summary}"))
-            .working([distance.line(&format!("d({}, {})", prefix(from), prefix(to)))])
-            .table(table(from.len(), &|i, j, cell| cell.used(path.contains(&(i, j))).best((i, j) == path[0]))),
+        Scene::new(format!(
+            "The last cell is the distance, and the marked path gives the edits. {summary}"
+        ))
+        .working([distance.line(&format!("d({}, {})", prefix(from), prefix(to)))])
+        .table(table(from.len(), &|i, j, cell| {
+            cell.used(path.contains(&(i, j))).best((i, j) == path[0])
+        })),
     );
     scenes
 }
@@ -161,7 +199,9 @@ pub fn edit_grid(space: &Space, a: usize, b: usize) -> Option<Grid> {
     let Content::Strings(strings) = &space.data.content else { return None };
     let (from, to) = (&strings[a], &strings[b]);
     let title = format!("Edit table for {} and {}", space.data.name(a), space.data.name(b));
-    let row = |grid: Grid, i: usize| grid.row(from[i - 1], (1..=to.len()).map(|j| edit_query(space, a, b, i, j)));
+    let row = |grid: Grid, i: usize| {
+        grid.row(from[i - 1], (1..=to.len()).map(|j| edit_query(space, a, b, i, j)))
+    };
     (space.metric == Metric::Edit && from.len().max(to.len()) <= EDIT_ROWS_WORKED)
         .then(|| (1..=from.len()).fold(Grid::new(title, to.clone()), row))
 }
@@ -169,9 +209,15 @@ pub fn edit_grid(space: &Space, a: usize, b: usize) -> Option<Grid> {
 /// The blanks of the matrix between all points.
 pub fn distance_grid(space: &Space, function: &str) -> Grid {
     let count = space.len();
-    let title = format!("{} between the points", if function == "distance" { "Distances" } else { "Similarities" });
+    let title = format!(
+        "{} between the points",
+        if function == "distance" { "Distances" } else { "Similarities" }
+    );
     let grid = Grid::new(title, (1..count).map(|point| space.data.name(point)));
     (0..count.saturating_sub(1)).fold(grid, |grid, a| {
-        grid.row(space.data.name(a), (1..count).map(|b| (a < b).then(|| query(space, function, a, b))))
+        grid.row(
+            space.data.name(a),
+            (1..count).map(|b| (a < b).then(|| query(space, function, a, b))),
+        )
     })
 }

@@ -35,7 +35,8 @@ const NUMBERING_HEADINGS: [&str; 22] = [
     "individual",
     "subject",
 ];
-const CLASS_HEADINGS: [&str; 8] = ["class", "label", "target", "species", "cluster", "category", "group", "variety"];
+const CLASS_HEADINGS: [&str; 8] =
+    ["class", "label", "target", "species", "cluster", "category", "group", "variety"];
 /// With fewer rows, a first column of 1, 2, 3 may well be a measurement.
 const TELLING_ROWS: usize = 6;
 
@@ -70,7 +71,8 @@ struct Reader<'a> {
 
 pub fn read_points(sheet: &Sheet, picked: &[String], wants_records: bool) -> Result<Tabulated> {
     let layout = Layout::find(sheet)?;
-    let short_header = layout.header.is_some_and(|header| sheet.width(header) + 1 == layout.numeric.len());
+    let short_header =
+        layout.header.is_some_and(|header| sheet.width(header) + 1 == layout.numeric.len());
     let unheaded = usize::from(
         short_header
             && layout.body.clone().all(|row| sheet.width(row) == layout.numeric.len())
@@ -88,7 +90,11 @@ pub fn read_points(sheet: &Sheet, picked: &[String], wants_records: bool) -> Res
     let used: Vec<usize> = if picked.is_empty() {
         with_role(Role::Used).collect()
     } else {
-        picked.iter().map(|name| reader.find(name)).unique_by(|found| found.clone().ok()).collect::<Result<_>>()?
+        picked
+            .iter()
+            .map(|name| reader.find(name))
+            .unique_by(|found| found.clone().ok())
+            .collect::<Result<_>>()?
     };
     if !(1..=DIMENSION_LIMIT).contains(&used.len()) {
         refuse!("the table has {} columns to cluster on", used.len(); "choose from 1 to {DIMENSION_LIMIT}");
@@ -98,21 +104,28 @@ pub fn read_points(sheet: &Sheet, picked: &[String], wants_records: bool) -> Res
         .chain(with_role(Role::RowNumbers).filter(|_| data.len() <= EXACT_LIMIT && sheet.is_typed))
         .next()
     {
-        data = data.labelled(reader.words(column).collect()).map_err(|fault| reader.blame(fault, column))?;
+        data = data
+            .labelled(reader.words(column).collect())
+            .map_err(|fault| reader.blame(fault, column))?;
     }
     if reader.layout.header.is_some() {
         data.columns = used.iter().map(|column| columns[*column].name.clone()).collect();
     }
-    let classes =
-        with_role(Role::Classes).next_back().map(|column| Value::List(reader.words(column).map(Value::Name).collect()));
+    let classes = with_role(Role::Classes)
+        .next_back()
+        .map(|column| Value::List(reader.words(column).map(Value::Name).collect()));
     let mut notes = vec![format!(
         "Read {} using {}.",
         crate::words::counted(data.len(), "row"),
         listed(used.iter().map(|column| columns[*column].name.clone()))
     )];
-    let left_out =
-        columns.iter().enumerate().filter(|(index, column)| column.role != Role::Used && !reader.is_blank(*index));
-    let left_out = left_out.map(|(_, column)| format!("{} ({})", column.name, column.role.describe())).collect_vec();
+    let left_out = columns
+        .iter()
+        .enumerate()
+        .filter(|(index, column)| column.role != Role::Used && !reader.is_blank(*index));
+    let left_out = left_out
+        .map(|(_, column)| format!("{} ({})", column.name, column.role.describe()))
+        .collect_vec();
     notes.extend((!left_out.is_empty()).then(|| format!("Left out {}.", listed(left_out))));
     let counting = used.iter().find(|column| picked.is_empty() && reader.counts_rows(**column));
     notes.extend(counting.map(|column| {
@@ -146,9 +159,12 @@ impl Reader<'_> {
             .clone()
             .find(|column| self.name(*column) == name)
             .or_else(|| columns.clone().find(|column| folded(&self.name(*column)) == folded(name)));
-        let numbered = || name.parse::<usize>().ok()?.checked_sub(1).filter(|column| columns.contains(column));
+        let numbered =
+            || name.parse::<usize>().ok()?.checked_sub(1).filter(|column| columns.contains(column));
         let names = columns.clone().map(|column| self.name(column)).collect_vec();
-        headed.or_else(numbered).ok_or_else(|| Fault::unknown("column", name, names.iter().map(String::as_str)))
+        headed
+            .or_else(numbered)
+            .ok_or_else(|| Fault::unknown("column", name, names.iter().map(String::as_str)))
     }
 
     fn cells(&self, column: usize) -> impl Iterator<Item = &str> {
@@ -165,33 +181,41 @@ impl Reader<'_> {
 
     fn counts_rows(&self, column: usize) -> bool {
         let from = |start: usize| {
-            self.cells(column).enumerate().all(|(row, cell)| cell.trim_end_matches('.').parse() == Ok(row + start))
+            self.cells(column)
+                .enumerate()
+                .all(|(row, cell)| cell.trim_end_matches('.').parse() == Ok(row + start))
         };
         self.layout.body.len() > 2 && (from(0) || from(1))
     }
 
     fn is_numbering(&self, column: usize) -> bool {
-        let (written, is_first) = (self.heading(column), !self.layout.numeric[..column].contains(&true));
+        let (written, is_first) =
+            (self.heading(column), !self.layout.numeric[..column].contains(&true));
         let heading = folded(written).replace(['.', ':'], "");
         let says_so = NUMBERING_HEADINGS.contains(&heading.as_str())
             || ["ID", "Id", "_id", " id"].iter().any(|end| written.ends_with(end));
         let is_distinct = || {
-            self.cells(column).all(|cell| cell.trim_end_matches('.').bytes().all(|byte| byte.is_ascii_digit()))
+            self.cells(column)
+                .all(|cell| cell.trim_end_matches('.').bytes().all(|byte| byte.is_ascii_digit()))
                 && self.cells(column).all_unique()
         };
         let is_axis = heading.starts_with(['x', 'y', 'z']) && heading.len() <= 2;
-        let looks_so = !self.sheet.is_typed && is_first && !is_axis && self.layout.body.len() >= TELLING_ROWS;
-        (says_so && self.layout.header.is_some() && is_distinct()) || (looks_so && self.counts_rows(column))
+        let looks_so =
+            !self.sheet.is_typed && is_first && !is_axis && self.layout.body.len() >= TELLING_ROWS;
+        (says_so && self.layout.header.is_some() && is_distinct())
+            || (looks_so && self.counts_rows(column))
     }
 
     fn roles(&self, picked: &[String], wants_records: bool) -> Result<Vec<Column>> {
-        let picked: Vec<usize> = picked.iter().map(|name| self.find(name)).collect::<Result<_>>()?;
+        let picked: Vec<usize> =
+            picked.iter().map(|name| self.find(name)).collect::<Result<_>>()?;
         let measures = self.layout.numeric.iter().filter(|numeric| **numeric).count();
         let mut columns = Vec::<Column>::new();
         for (column, is_numeric) in self.layout.numeric.iter().copied().enumerate() {
             let is_named = columns.iter().any(|own| own.role == Role::Names);
             let names_classes = CLASS_HEADINGS.contains(&folded(self.heading(column)).as_str());
-            let is_distinct = || self.cells(column).all_unique() && !self.cells(column).any(str::is_empty);
+            let is_distinct =
+                || self.cells(column).all_unique() && !self.cells(column).any(str::is_empty);
             let role = match is_numeric {
                 _ if picked.contains(&column) => Role::Used,
                 true if measures > 1 && self.is_numbering(column) => Role::RowNumbers,
@@ -201,21 +225,25 @@ impl Reader<'_> {
                 false
                     if !is_named
                         && self.layout.numeric.len() > 1
-                        && ((self.sheet.is_typed && column == 0 && !wants_records) || is_distinct())
+                        && ((self.sheet.is_typed && column == 0 && !wants_records)
+                            || is_distinct())
                         && !(self.sheet.is_typed && wants_records && column > 0) =>
                 {
                     Role::Names
                 }
                 false if picked.is_empty() && (wants_records || measures == 0) => Role::Used,
                 false if self.sheet.is_typed => Role::Used,
-                false if names_classes || self.cells(column).take(1000).unique().count() <= 20 => Role::Classes,
+                false if names_classes || self.cells(column).take(1000).unique().count() <= 20 => {
+                    Role::Classes
+                }
                 _ => Role::LeftOut,
             };
             columns.push(Column { name: self.name(column), role, is_numeric });
         }
         if self.sheet.is_typed
             && !wants_records
-            && let Some(column) = columns.iter().position(|column| column.role == Role::Used && !column.is_numeric)
+            && let Some(column) =
+                columns.iter().position(|column| column.role == Role::Used && !column.is_numeric)
         {
             let row = self
                 .layout
@@ -231,11 +259,13 @@ impl Reader<'_> {
     fn in_cell(&self, fault: Fault, row: usize, column: usize) -> Fault {
         let name = self.name(column);
         let column = if self.heading(column).is_empty() { name } else { format!("column {name}") };
-        let help = fault
-            .help
-            .clone()
-            .map(|help| if self.sheet.is_typed { help } else { format!("{help}; or choose the other columns") });
-        help.into_iter().fold(fault.prefixed(format!("row {}, {column}", self.sheet.row_number(row))), Fault::help)
+        let help = fault.help.clone().map(|help| {
+            if self.sheet.is_typed { help } else { format!("{help}; or choose the other columns") }
+        });
+        help.into_iter().fold(
+            fault.prefixed(format!("row {}, {column}", self.sheet.row_number(row))),
+            Fault::help,
+        )
     }
 
     /// Points a fault about one item of a column at its cell.
@@ -247,8 +277,8 @@ impl Reader<'_> {
     fn data(&self, used: &[usize]) -> Result<Data> {
         let (sheet, body) = (self.sheet, self.layout.body.clone());
         let headed = self.layout.header.map(|header| sheet.width(header) + self.unheaded);
-        if let Some((row, width)) =
-            headed.and_then(|width| Some((body.clone().find(|row| sheet.width(*row) > width)?, width)))
+        if let Some((row, width)) = headed
+            .and_then(|width| Some((body.clone().find(|row| sheet.width(*row) > width)?, width)))
         {
             let fault = Fault::new(format!(
                 "row {} has {} cells under {width} headings",
@@ -271,7 +301,11 @@ impl Reader<'_> {
                 };
                 floats.iter_mut().zip(used).try_for_each(read).err()
             };
-            let fault = floats.par_chunks_mut(used.len()).zip(body).with_min_len(4096).find_map_first(read_row);
+            let fault = floats
+                .par_chunks_mut(used.len())
+                .zip(body)
+                .with_min_len(4096)
+                .find_map_first(read_row);
             return fault.map_or_else(
                 || {
                     Ok(Data::of(Content::Points(Arc::new(Points {
@@ -283,11 +317,21 @@ impl Reader<'_> {
             );
         }
         let field = |row: usize, column: usize| match sheet.cell(row, column) {
-            word if !self.layout.numeric[column] && !word.is_empty() => Ok(Value::Name(printable(word))),
-            _ => sheet.number(row, column).map(Value::Number).map_err(|fault| self.in_cell(fault, row, column)),
+            word if !self.layout.numeric[column] && !word.is_empty() => {
+                Ok(Value::Name(printable(word)))
+            }
+            _ => sheet
+                .number(row, column)
+                .map(Value::Number)
+                .map_err(|fault| self.in_cell(fault, row, column)),
         };
         let rows = body
-            .map(|row| used.iter().map(|column| field(row, *column)).collect::<Result<_>>().map(Value::List))
+            .map(|row| {
+                used.iter()
+                    .map(|column| field(row, *column))
+                    .collect::<Result<_>>()
+                    .map(Value::List)
+            })
             .collect::<Result<_>>()?;
         Data::build(if all_numeric { "points" } else { "records" }, &Value::List(rows), None)
     }

@@ -46,8 +46,11 @@ impl Tabulated {
     /// `columns` picks by heading or by position from 1. With `wants_records`, columns of words count too.
     pub fn read(file: File, columns: &[String], wants_records: bool) -> Result<Self> {
         let name = file.name.clone();
-        let sheet =
-            if is_workbook(name.as_ref()) { Sheet::of_workbook(&file)? } else { Sheet::of_csv(file.into_text()) };
+        let sheet = if is_workbook(name.as_ref()) {
+            Sheet::of_workbook(&file)?
+        } else {
+            Sheet::of_csv(file.into_text())
+        };
         let table = match matrix::recognized(&sheet).filter(|_| columns.is_empty()) {
             Some(key) => read_matrix(&sheet, key, None).map(|matrix| {
                 let note = format!(
@@ -71,17 +74,26 @@ impl Tabulated {
 
     pub fn relabelled(self, labels: Option<Vec<String>>) -> Result<Self> {
         let Some(labels) = labels else { return Ok(self) };
-        Ok(Self { data: Arc::new(Arc::unwrap_or_clone(self.data).labelled(labels).on("labels")?), ..self })
+        Ok(Self {
+            data: Arc::new(Arc::unwrap_or_clone(self.data).labelled(labels).on("labels")?),
+            ..self
+        })
     }
 
     /// Gives the class column to a method that takes classes.
     pub fn supply_classes(&self, spec: &mut Spec) -> Result<()> {
         let wanted = spec.method.takes("classes") && !spec.settings.names("classes");
-        self.classes.iter().filter(|_| wanted).try_for_each(|classes| spec.set("classes", classes.clone()))
+        self.classes
+            .iter()
+            .filter(|_| wanted)
+            .try_for_each(|classes| spec.set("classes", classes.clone()))
     }
 
     pub fn problem(&self, path: &Path) -> Problem {
         let name = printable(&path.file_stem().unwrap_or_default().to_string_lossy());
-        Problem { notes: self.notes.clone(), ..Problem::new(&name, &name, Spec::new(self.data.clone())) }
+        Problem {
+            notes: self.notes.clone(),
+            ..Problem::new(&name, &name, Spec::new(self.data.clone()))
+        }
     }
 }

@@ -27,15 +27,20 @@ impl Sheet {
         let sample = &text[..text.floor_char_boundary(1 << 16)];
         let trials = b"\t;|, ".map(|separator| (separator, Self::split(sample, separator, SAMPLE)));
         let fits = |sheet: &Self, numeric: bool| {
-            let fitting =
-                (0..sheet.height()).filter(|row| sheet.width(*row) > 1 && (!numeric || sheet.row(*row).any(is_number)));
+            let fitting = (0..sheet.height()).filter(|row| {
+                sheet.width(*row) > 1 && (!numeric || sheet.row(*row).any(is_number))
+            });
             fitting.count() * 2 >= sheet.height().max(1)
         };
         let is_column = trials[0].1.height() > 0
-            && (1..trials[3].1.height()).all(|row| trials[3].1.width(row) == 1 && is_number(trials[3].1.cell(row, 0)));
-        let found = [true, false].iter().find_map(|numeric| trials.iter().find(|(_, sheet)| fits(sheet, *numeric)));
-        let separator =
-            found.filter(|_| !is_column || trials[0].1.height() == 1).map_or(b',', |(separator, _)| *separator);
+            && (1..trials[3].1.height())
+                .all(|row| trials[3].1.width(row) == 1 && is_number(trials[3].1.cell(row, 0)));
+        let found = [true, false]
+            .iter()
+            .find_map(|numeric| trials.iter().find(|(_, sheet)| fits(sheet, *numeric)));
+        let separator = found
+            .filter(|_| !is_column || trials[0].1.height() == 1)
+            .map_or(b',', |(separator, _)| *separator);
         Self::split_in_halves(&text, separator).settled(separator == b';')
     }
 
@@ -72,7 +77,8 @@ impl Sheet {
         while sheet.height() < most && reader.read_record(&mut record).unwrap_or(false) {
             // The reader's own position is before any blank lines that it skipped.
             let after = record.position().map_or(counted, |position| position.byte() as usize);
-            let start = after + text.as_bytes()[after..].iter().take_while(|byte| b"\r\n".contains(byte)).count();
+            let start = after
+                + text.as_bytes()[after..].iter().take_while(|byte| b"\r\n".contains(byte)).count();
             line += text.as_bytes()[counted..start].iter().filter(|byte| **byte == b'\n').count();
             counted = start;
             sheet.push_row(
@@ -85,14 +91,17 @@ impl Sheet {
 
     pub fn of_workbook(file: &crate::problem::File) -> Result<Self> {
         let unreadable = |error: calamine::Error| {
-            Fault::new(format!("cannot read {}: {error}", file.name)).help("check the name, or save it as CSV")
+            Fault::new(format!("cannot read {}: {error}", file.name))
+                .help("check the name, or save it as CSV")
         };
-        let mut workbook =
-            calamine::open_workbook_auto_from_rs(std::io::Cursor::new(&file.bytes)).map_err(unreadable)?;
+        let mut workbook = calamine::open_workbook_auto_from_rs(std::io::Cursor::new(&file.bytes))
+            .map_err(unreadable)?;
         let mut sheet = Self::default();
         for name in workbook.sheet_names() {
             let range = workbook.worksheet_range(&name).map_err(unreadable)?;
-            if range.used_cells().any(|(.., cell)| matches!(cell, calamine::Data::Float(_) | calamine::Data::Int(_)))
+            if range
+                .used_cells()
+                .any(|(.., cell)| matches!(cell, calamine::Data::Float(_) | calamine::Data::Int(_)))
                 || sheet.height() == 0
             {
                 sheet = Self::default();
@@ -104,7 +113,10 @@ impl Sheet {
                             cell.to_string()
                         }
                     };
-                    sheet.push_row(range.start().map_or(0, |start| start.0 as usize) + row + 1, cells.iter().map(text));
+                    sheet.push_row(
+                        range.start().map_or(0, |start| start.0 as usize) + row + 1,
+                        cells.iter().map(text),
+                    );
                 }
             }
             if (0..sheet.height().min(SAMPLE)).any(|row| sheet.row(row).any(is_number)) {
@@ -116,14 +128,19 @@ impl Sheet {
 
     /// Lines, or parts between `;` or ` / `, with cells between tabs, commas, bars or spaces.
     pub fn of_typed(text: &str) -> Self {
-        let mut sheet = Self { text: text.into(), is_typed: true, decimal_comma: Some(false), ..Self::default() };
+        let mut sheet = Self {
+            text: text.into(),
+            is_typed: true,
+            decimal_comma: Some(false),
+            ..Self::default()
+        };
         let one_line = !text.trim().contains('\n');
         let lines = text
             .split(|letter| letter == '\n' || (letter == ';' && one_line))
             .flat_map(|line| line.split(if one_line { " / " } else { "\n" }));
-        for line in
-            lines.filter(|line| !line.chars().all(|letter| "-=|+:_ \t\r".contains(letter)) || line.trim().len() == 1)
-        {
+        for line in lines.filter(|line| {
+            !line.chars().all(|letter| "-=|+:_ \t\r".contains(letter)) || line.trim().len() == 1
+        }) {
             let is_ruled = line.trim().contains(['\t', '|', ';']) && !one_line;
             let cells = line.split(|letter: char| {
                 "\t|;".contains(letter) || (!is_ruled && (letter == ',' || letter.is_whitespace()))
@@ -134,7 +151,10 @@ impl Sheet {
             };
             let first = sheet.cells.len();
             sheet.cells.extend(
-                cells.map(|cell| cell.trim().trim_end_matches([':', ','])).filter(|cell| !cell.is_empty()).map(span),
+                cells
+                    .map(|cell| cell.trim().trim_end_matches([':', ',']))
+                    .filter(|cell| !cell.is_empty())
+                    .map(span),
             );
             if sheet.cells.len() > first {
                 sheet.rows.push((first as u32, sheet.height() as u32 + 1));
@@ -148,7 +168,8 @@ impl Sheet {
         for cell in cells {
             let start = self.text.len() as u32;
             let cell = cell.as_ref();
-            let is_bare = |byte: Option<u8>| byte.is_some_and(|byte| byte.is_ascii_graphic() && byte != b'"');
+            let is_bare =
+                |byte: Option<u8>| byte.is_some_and(|byte| byte.is_ascii_graphic() && byte != b'"');
             self.text += if is_bare(cell.bytes().next()) && is_bare(cell.bytes().next_back()) {
                 cell
             } else {
@@ -167,12 +188,14 @@ impl Sheet {
     /// Learns the decimal mark from the cells that can be read in one way only.
     fn settled(mut self, favors_comma: bool) -> Self {
         if self.text.contains(',') {
-            let cells = self.cells.iter().map(|span| &self.text[span.start as usize..span.end as usize]);
-            let telling =
-                cells.filter(|cell| is_number(cell)).find_map(|cell| match (plain(cell, true), plain(cell, false)) {
+            let cells =
+                self.cells.iter().map(|span| &self.text[span.start as usize..span.end as usize]);
+            let telling = cells.filter(|cell| is_number(cell)).find_map(|cell| {
+                match (plain(cell, true), plain(cell, false)) {
                     (comma, point) if comma.is_some() != point.is_some() => Some(comma.is_some()),
                     _ => None,
-                });
+                }
+            });
             self.decimal_comma = telling.or(favors_comma.then_some(true)).or(self.decimal_comma);
         } else {
             self.decimal_comma = Some(false);
@@ -186,7 +209,9 @@ impl Sheet {
         for column in 0..(0..self.height()).map(|row| self.width(row)).max().unwrap_or(0) {
             sheet.rows.push((sheet.cells.len() as u32, column as u32 + 1));
             sheet.cells.extend(
-                (0..self.height()).map(|row| self.span(row, column)).map(|span| span.start as u32..span.end as u32),
+                (0..self.height())
+                    .map(|row| self.span(row, column))
+                    .map(|span| span.start as u32..span.end as u32),
             );
         }
         sheet
@@ -198,7 +223,8 @@ impl Sheet {
 
     /// Up to its last cell that is not blank.
     pub fn width(&self, row: usize) -> usize {
-        self.rows.get(row + 1).map_or(self.cells.len(), |next| next.0 as usize) - self.rows[row].0 as usize
+        self.rows.get(row + 1).map_or(self.cells.len(), |next| next.0 as usize)
+            - self.rows[row].0 as usize
     }
 
     pub fn row_number(&self, row: usize) -> usize {
@@ -233,7 +259,9 @@ impl Sheet {
                 Err(Fault::new(format!("`{cell}` could be {comma} or {point}"))
                     .help("save the table with a decimal point and no thousands marks"))
             }
-            (Some(true), Some(text), _) | (_, _, Some(text)) | (_, Some(text), _) => Number::read(&text),
+            (Some(true), Some(text), _) | (_, _, Some(text)) | (_, Some(text), _) => {
+                Number::read(&text)
+            }
             _ => Number::read(cell),
         };
         read.and_then(|number| crate::data::Data::sized(&number.into()))
@@ -246,15 +274,21 @@ impl Sheet {
         let quick = fast_float2::parse(self.cell(row, column))
             .ok()
             .filter(|value| is_ordinary(value) && self.decimal_comma != Some(true));
-        quick.map_or_else(|| self.number(row, column).map(|number| crate::number::Scalar::float(&number)), Ok)
+        quick.map_or_else(
+            || self.number(row, column).map(|number| crate::number::Scalar::float(&number)),
+            Ok,
+        )
     }
 }
 
 pub fn is_number(cell: &str) -> bool {
-    let starts_like_one = !cell.starts_with(char::is_alphabetic) && cell.bytes().any(|byte| byte.is_ascii_digit());
+    let starts_like_one =
+        !cell.starts_with(char::is_alphabetic) && cell.bytes().any(|byte| byte.is_ascii_digit());
     starts_like_one
         && (fast_float2::parse::<f64, _>(cell).is_ok()
-            || [true, false].iter().any(|comma| plain(cell, *comma).is_some_and(|text| Number::read(&text).is_ok())))
+            || [true, false]
+                .iter()
+                .any(|comma| plain(cell, *comma).is_some_and(|text| Number::read(&text).is_ok())))
 }
 
 pub fn is_missing(cell: &str) -> bool {
@@ -283,5 +317,6 @@ fn plain(cell: &str, decimal_comma: bool) -> Option<Cow<'_, str>> {
         }
     }
     let point = if fraction.is_empty() { "" } else { "." };
-    (!fraction.contains(['.', ','])).then(|| format!("{sign}{}{point}{fraction}", groups.concat()).into())
+    (!fraction.contains(['.', ',']))
+        .then(|| format!("{sign}{}{point}{fraction}", groups.concat()).into())
 }

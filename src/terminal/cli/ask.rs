@@ -29,10 +29,13 @@ pub fn run(matches: &ArgMatches) -> Result<Status> {
     let answers = answers.map_err(|fault| problem.locate(fault))?;
     let pairs = queries.iter().zip(&answers);
     match matches.get_flag("json") {
-        true => console::print_json(&pairs.map(|(query, answer)| json::answer(data, query, answer)).collect())?,
-        false => {
-            console::print(matches, &pairs.map(|(query, answer)| described(data, query, answer)).collect::<String>())?
-        }
+        true => console::print_json(
+            &pairs.map(|(query, answer)| json::answer(data, query, answer)).collect(),
+        )?,
+        false => console::print(
+            matches,
+            &pairs.map(|(query, answer)| described(data, query, answer)).collect::<String>(),
+        )?,
     }
     Ok(Status::Fine)
 }
@@ -48,7 +51,9 @@ fn described(data: &Data, query: &str, answer: &Answer) -> String {
         ));
     }
     if !answer.all_ties {
-        notes.push("If there is a tie that was not followed, other answers may be right too.".into());
+        notes.push(
+            "If there is a tie that was not followed, other answers may be right too.".into(),
+        );
     }
     let equation = format!("{} = {shown}\n", query.trim()).replacen("= ≈", "≈ ", 1);
     notes.iter().fold(equation, |text, note| format!("{text}    {note}\n"))

@@ -37,7 +37,9 @@ impl Given {
     fn locate(&self, problem: &Problem, fault: Fault) -> Fault {
         match &self.place {
             _ if fault.key.is_some() => problem.locate(fault),
-            Some((name, source, span)) => fault.unplaced().at(span.clone()).within(name, source.clone()),
+            Some((name, source, span)) => {
+                fault.unplaced().at(span.clone()).within(name, source.clone())
+            }
             None => fault.unplaced().at(0..self.text.len()).within("line", self.text.as_str()),
         }
     }
@@ -47,10 +49,15 @@ fn lines_of(file: &str) -> Result<Vec<Given>> {
     let source: Arc<str> = read_file(Path::new(file), 4)?.into_text().into();
     let given = |line: &str| {
         let start = line.as_ptr() as usize - source.as_ptr() as usize;
-        Given { text: line.into(), place: Some((file.into(), source.clone(), start..start + line.len())) }
+        Given {
+            text: line.into(),
+            place: Some((file.into(), source.clone(), start..start + line.len())),
+        }
     };
-    let lines = source.split(['\n', '\r']).map(|line| line.split(" #").next().unwrap_or(line).trim());
-    let lines: Vec<Given> = lines.filter(|line| !line.is_empty() && !line.starts_with('#')).map(given).collect();
+    let lines =
+        source.split(['\n', '\r']).map(|line| line.split(" #").next().unwrap_or(line).trim());
+    let lines: Vec<Given> =
+        lines.filter(|line| !line.is_empty() && !line.starts_with('#')).map(given).collect();
     if lines.is_empty() {
         crate::fault::refuse!("{file} holds no working"; "write one `query = value` on each line");
     }
@@ -58,7 +65,10 @@ fn lines_of(file: &str) -> Result<Vec<Given>> {
 }
 
 pub fn run(matches: &ArgMatches) -> Result<Status> {
-    if !source::names_a_problem(matches) && !matches.get_flag("json") && text(matches, "work").is_none() {
+    if !source::names_a_problem(matches)
+        && !matches.get_flag("json")
+        && text(matches, "work").is_none()
+    {
         return screens::open(matches, vec![], crate::terminal::tui::Start::Entry);
     }
     let (set, typed) = source::problem(matches)?;
@@ -71,15 +81,19 @@ pub fn run(matches: &ArgMatches) -> Result<Status> {
         if !is_saved || (crate::terminal::tui::has_terminal() && !matches.get_flag("json")) {
             return screens::open(matches, vec![], crate::terminal::tui::Start::Worksheet(set));
         }
-        (own, book) =
-            (problem.working.iter().map(Given::typed).collect(), problem.book.iter().map(Given::typed).collect());
+        (own, book) = (
+            problem.working.iter().map(Given::typed).collect(),
+            problem.book.iter().map(Given::typed).collect(),
+        );
     }
     let (marking, book_marking) = console::with_progress(|watch| {
         let truth = problem.solver_with(Hand::watched(watch))?;
         Result::Ok((marked(problem, &truth, &own)?, marked(problem, &truth, &book)?))
     })?;
     let lines = || {
-        judged(&own, &marking).map(|line| (line, false)).chain(judged(&book, &book_marking).map(|line| (line, true)))
+        judged(&own, &marking)
+            .map(|line| (line, false))
+            .chain(judged(&book, &book_marking).map(|line| (line, true)))
     };
     if matches.get_flag("json") {
         let entry = |((given, judgement), is_book): ((&Given, &Judgement), bool)| {
@@ -109,7 +123,10 @@ pub fn run(matches: &ArgMatches) -> Result<Status> {
             )));
             let notes = if is_book { judgement.on_a_book() } else { judgement.explanation() };
             blocks.push(Block::Working(
-                notes.into_iter().skip((judgement.verdict == Verdict::Right && !is_book).into()).collect(),
+                notes
+                    .into_iter()
+                    .skip((judgement.verdict == Verdict::Right && !is_book).into())
+                    .collect(),
             ));
         }
         blocks.extend(conclusion(problem, &own, &marking));
@@ -123,16 +140,25 @@ pub fn run(matches: &ArgMatches) -> Result<Status> {
 }
 
 fn marked(problem: &Problem, truth: &Solver, given: &[Given]) -> Result<Marking> {
-    let parse = |given: &Given| Line::parse(&given.text).map_err(|fault| given.locate(problem, fault));
+    let parse =
+        |given: &Given| Line::parse(&given.text).map_err(|fault| given.locate(problem, fault));
     let lines = given.iter().map(parse).collect::<Result<Vec<_>>>()?;
     let marking = mark_against(truth, &lines)?;
-    match marking.lines.iter().zip(given).find_map(|(line, given)| Some((line.as_ref().err()?, given))) {
+    match marking
+        .lines
+        .iter()
+        .zip(given)
+        .find_map(|(line, given)| Some((line.as_ref().err()?, given)))
+    {
         Some((fault, given)) => Err(given.locate(problem, fault.clone())),
         None => Ok(marking),
     }
 }
 
-fn judged<'a>(given: &'a [Given], marking: &'a Marking) -> impl Iterator<Item = (&'a Given, &'a Judgement)> {
+fn judged<'a>(
+    given: &'a [Given],
+    marking: &'a Marking,
+) -> impl Iterator<Item = (&'a Given, &'a Judgement)> {
     given.iter().zip(marking.lines.iter().flatten())
 }
 
@@ -153,8 +179,9 @@ fn conclusion(problem: &Problem, given: &[Given], marking: &Marking) -> Vec<Bloc
     }
     let lines: Vec<String> = given.iter().map(|given| given.text.clone()).collect();
     if problem.spec.data.len() <= WORKSHEET_LIMIT
-        && let Ok(Some(blank)) = Worksheet::marked(Arc::new(problem.clone()), &lines, marking.clone())
-            .and_then(|mut sheet| sheet.narrow(&[]))
+        && let Ok(Some(blank)) =
+            Worksheet::marked(Arc::new(problem.clone()), &lines, marking.clone())
+                .and_then(|mut sheet| sheet.narrow(&[]))
     {
         let reason = if slip.causes.len() > 1 {
             "To tell which mistake it was"

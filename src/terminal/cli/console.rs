@@ -24,7 +24,11 @@ pub fn write(text: &str) -> Result<()> {
 /// Text for people to read.
 pub fn print(matches: &ArgMatches, text: &str) -> Result<()> {
     let text = printable(text);
-    write(&if matches.get_flag("ascii") { text.chars().map(crate::terminal::paint::ascii).collect() } else { text })
+    write(&if matches.get_flag("ascii") {
+        text.chars().map(crate::terminal::paint::ascii).collect()
+    } else {
+        text
+    })
 }
 
 pub fn print_json(json: &serde_json::Value) -> Result<()> {
@@ -61,7 +65,10 @@ pub fn report(fault: &Fault) {
     });
     if let Some((name, text, span, line)) = &shown {
         group = group.element(
-            Snippet::source(text).path(name).line_start(*line).annotation(AnnotationKind::Primary.span(span.clone())),
+            Snippet::source(text)
+                .path(name)
+                .line_start(*line)
+                .annotation(AnnotationKind::Primary.span(span.clone())),
         );
     }
     if let Some(help) = &fault.help {
@@ -83,7 +90,9 @@ pub fn with_progress<T>(work: impl FnOnce(Arc<Watch>) -> T) -> T {
         if std::io::stderr().is_terminal() {
             scope.spawn(move || {
                 let spinner = indicatif::ProgressBar::new_spinner();
-                while finished.recv_timeout(Duration::from_millis(200)) == Err(RecvTimeoutError::Timeout) {
+                while finished.recv_timeout(Duration::from_millis(200))
+                    == Err(RecvTimeoutError::Timeout)
+                {
                     spinner.set_message(format!("Working {} (Ctrl-C cancels)", watched.progress()));
                 }
                 spinner.finish_and_clear();

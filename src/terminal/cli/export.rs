@@ -2,7 +2,8 @@
 
 use super::{Status, console, option, output, source, text, texts};
 use crate::export::{
-    Block, Edition, MOODLE_OPENING, handout, html, html_opening, markdown, markdown_opening, moodle, revision_sheet,
+    Block, Edition, MOODLE_OPENING, handout, html, html_opening, markdown, markdown_opening,
+    moodle, revision_sheet,
 };
 use crate::fault::{Result, refuse};
 use crate::problem::ProblemSet;
@@ -48,9 +49,8 @@ pub fn run(matches: &ArgMatches) -> Result<Status> {
                 &versions.into_iter().flat_map(|(_, sets)| sets).collect::<Vec<_>>(),
                 text(matches, "msq") == Some("plugin"),
             ),
-            Some("markdown") => {
-                document(matches, &versions).map(|blocks| markdown(&blocks, edition, crate::terminal::text::figure))
-            }
+            Some("markdown") => document(matches, &versions)
+                .map(|blocks| markdown(&blocks, edition, crate::terminal::text::figure)),
             _ => document(matches, &versions).map(|blocks| html(&blocks, edition)),
         }
     })?;
@@ -59,7 +59,10 @@ pub fn run(matches: &ArgMatches) -> Result<Status> {
         Some("markdown") => markdown_opening(edition),
         _ => html_opening(edition),
     };
-    out.map_or_else(|| console::write(&written), |out| output::save_output(matches, out, &written, &opening))?;
+    out.map_or_else(
+        || console::write(&written),
+        |out| output::save_output(matches, out, &written, &opening),
+    )?;
     Ok(Status::Fine)
 }
 
@@ -68,11 +71,17 @@ type Version = (String, Vec<Arc<ProblemSet>>);
 /// Variant 1 is the sets as they are.
 fn versions(matches: &ArgMatches, sets: &[Arc<ProblemSet>]) -> Result<Vec<Version>> {
     let title = if let [only] = sets { only.title.as_str() } else { "Clustering" };
-    let Some(count) = matches.get_one::<u64>("variants") else { return Ok(vec![(title.into(), sets.to_vec())]) };
+    let Some(count) = matches.get_one::<u64>("variants") else {
+        return Ok(vec![(title.into(), sets.to_vec())]);
+    };
     let seed = matches.get_one::<u64>("seed").map_or(0, |seed| seed.wrapping_mul(1000));
     let version = |number: u64| {
         let varied = |set: &Arc<ProblemSet>| {
-            let set = if number == 1 { (**set).clone() } else { variant(set, seed.wrapping_add(number))? };
+            let set = if number == 1 {
+                (**set).clone()
+            } else {
+                variant(set, seed.wrapping_add(number))?
+            };
             Ok(Arc::new(ProblemSet { title: format!("{}, variant {number}", set.title), ..set }))
         };
         Ok((format!("{title}, variant {number}"), sets.iter().map(varied).collect::<Result<_>>()?))
@@ -83,12 +92,17 @@ fn versions(matches: &ArgMatches, sets: &[Arc<ProblemSet>]) -> Result<Vec<Versio
 fn document(matches: &ArgMatches, versions: &[Version]) -> Result<Vec<Block>> {
     let edition = match text(matches, "as") {
         Some("revision") => {
-            let summary = Store::open(&default_path()?)?.summary(jiff::Timestamp::now().as_second())?;
+            let summary =
+                Store::open(&default_path()?)?.summary(jiff::Timestamp::now().as_second())?;
             return Ok(revision_sheet(&versions[0].1, &summary.mistakes));
         }
         Some("paper") => Edition::Paper,
         Some("key") => Edition::Key,
         _ => Edition::Solutions,
     };
-    Ok(versions.iter().map(|(title, sets)| handout(title, sets, edition)).collect::<Result<Vec<_>>>()?.concat())
+    Ok(versions
+        .iter()
+        .map(|(title, sets)| handout(title, sets, edition))
+        .collect::<Result<Vec<_>>>()?
+        .concat())
 }

@@ -9,7 +9,9 @@ use clap::{ArgAction, ArgMatches, Command, value_parser};
 use itertools::Itertools;
 
 pub fn command() -> Command {
-    let skills = all_recipes().map(|(_, recipe)| format!("  {:<22}{}", recipe.skill, recipe.title)).join("\n");
+    let skills = all_recipes()
+        .map(|(_, recipe)| format!("  {:<22}{}", recipe.skill, recipe.title))
+        .join("\n");
     Command::new("generate")
         .about("Print new problems as a set")
         .arg(option("skill", "SKILL", "A skill to practise; repeat it for more [default: all]").action(ArgAction::Append).value_delimiter(','))
@@ -22,19 +24,24 @@ pub fn command() -> Command {
 
 pub fn run(matches: &ArgMatches) -> Result<Status> {
     let named = |skill: &String| {
-        let unknown = || Fault::unknown("skill", skill, all_recipes().map(|(_, recipe)| recipe.skill));
+        let unknown =
+            || Fault::unknown("skill", skill, all_recipes().map(|(_, recipe)| recipe.skill));
         all_recipes().find(|(_, recipe)| recipe.skill == skill).ok_or_else(unknown)
     };
     let mut recipes = texts(matches, "skill").iter().map(named).collect::<Result<Vec<_>>>()?;
     if recipes.is_empty() {
-        recipes
-            .extend(all_recipes().filter(|(method, recipe)| {
-                !matches.get_flag("syllabus") || (method.on_syllabus && recipe.on_syllabus)
-            }));
+        recipes.extend(all_recipes().filter(|(method, recipe)| {
+            !matches.get_flag("syllabus") || (method.on_syllabus && recipe.on_syllabus)
+        }));
     }
     let level = Level::ALL.into_iter().find(|level| text(matches, "level") == Some(level.name()));
-    let seed = matches.get_one("seed").copied().unwrap_or(jiff::Timestamp::now().as_millisecond() as u64 % 1_000_000);
+    let seed = matches
+        .get_one("seed")
+        .copied()
+        .unwrap_or(jiff::Timestamp::now().as_millisecond() as u64 % 1_000_000);
     let count = matches.get_one("count").copied().unwrap_or_default();
-    console::write(&write_set(&console::with_progress(|_| generate_set(&recipes, level, count, seed))?))?;
+    console::write(&write_set(&console::with_progress(|_| {
+        generate_set(&recipes, level, count, seed)
+    })?))?;
     Ok(Status::Fine)
 }

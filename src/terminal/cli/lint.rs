@@ -23,25 +23,32 @@ pub fn run(matches: &ArgMatches) -> Result<Status> {
     let faults = console::with_progress(|_| Ok::<_, Fault>(crate::tutor::lint(&sets, course()?)))?;
     if matches.get_flag("json") {
         let entry = |fault: &Fault| {
-            let (file, (line, column)) = (fault.source.as_ref().map(|(name, _)| name), fault.position().unzip());
+            let (file, (line, column)) =
+                (fault.source.as_ref().map(|(name, _)| name), fault.position().unzip());
             serde_json::json!({ "file": file, "line": line, "column": column, "message": fault.message, "help": fault.help })
         };
         console::print_json(&unreadable.iter().chain(&faults).map(entry).collect())?;
     } else {
-        console::print(matches, &faults.iter().map(|fault| format!("{}\n", fault.located())).join(""))?;
+        console::print(
+            matches,
+            &faults.iter().map(|fault| format!("{}\n", fault.located())).join(""),
+        )?;
     }
     let problems = sets.iter().flat_map(|set| &set.problems).collect_vec();
-    let questions = counted(problems.iter().map(|problem| problem.questions.len()).sum(), "question");
-    for problem in
-        problems.iter().filter(|problem| problem.spec.data.len() > EXACT_LIMIT && !problem.questions.is_empty())
+    let questions =
+        counted(problems.iter().map(|problem| problem.questions.len()).sum(), "question");
+    for problem in problems
+        .iter()
+        .filter(|problem| problem.spec.data.len() > EXACT_LIMIT && !problem.questions.is_empty())
     {
         console::say(&format!(
             "{} has over {EXACT_LIMIT} points, so its answers were not checked for ties.",
             problem.id
         ));
     }
-    for (problem, question) in
-        problems.iter().flat_map(|problem| problem.questions.iter().map(move |question| (problem, question)))
+    for (problem, question) in problems
+        .iter()
+        .flat_map(|problem| problem.questions.iter().map(move |question| (problem, question)))
     {
         if !problem.spec.data.is_empty()
             && question.answer.as_ref().is_some_and(|answer| Number::read(&answer.text).is_ok())

@@ -22,7 +22,8 @@ pub fn command() -> Command {
 pub fn run(matches: &ArgMatches) -> Result<Status> {
     let sets = source::all_sets(&texts(matches, "sets"))?;
     if matches.get_flag("json") {
-        let entries = sets.iter().flat_map(|set| set.problems.iter().map(|problem| entry(set, problem)));
+        let entries =
+            sets.iter().flat_map(|set| set.problems.iter().map(|problem| entry(set, problem)));
         console::print_json(&entries.collect::<Result<Json>>()?)?;
     } else {
         console::print(matches, &sets.iter().map(|set| outline(set)).join("\n"))?;

@@ -18,7 +18,8 @@ pub fn force_switch() -> Arg {
 /// Writes `text`, which starts with `opening` as all output of its kind does. An existing file must start so too.
 pub fn save_output(matches: &ArgMatches, path: &Path, text: &str, opening: &str) -> Result<()> {
     let own = path.canonicalize().ok();
-    if own.is_some() && own == default_path().ok().and_then(|progress| progress.canonicalize().ok()) {
+    if own.is_some() && own == default_path().ok().and_then(|progress| progress.canonicalize().ok())
+    {
         refuse!("{} is the file that holds your progress", path.display(); "choose another name");
     }
     let has_content = path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0);
@@ -30,6 +31,7 @@ pub fn save_output(matches: &ArgMatches, path: &Path, text: &str, opening: &str)
 
 fn starts_with(path: &Path, opening: &str) -> bool {
     let mut start = vec![];
-    let read = std::fs::File::open(path).and_then(|file| file.take(OPENING_BYTES).read_to_end(&mut start));
+    let read =
+        std::fs::File::open(path).and_then(|file| file.take(OPENING_BYTES).read_to_end(&mut start));
     read.is_ok() && start.starts_with(opening.as_bytes())
 }

@@ -18,7 +18,11 @@ pub fn command() -> Command {
         .about("Show, export or reset your progress")
         .arg(option("export", "FILE", "Write every answer to a CSV file"))
         .arg(output::force_switch().requires("export"))
-        .arg(option("exam-date", "DATE", "Set the exam date, as in 2027-02-14, or none; no review falls after it"))
+        .arg(option(
+            "exam-date",
+            "DATE",
+            "Set the exam date, as in 2027-02-14, or none; no review falls after it",
+        ))
         .arg(switch("reset", "Forget every answer, after confirming"))
         .arg(switch("yes", "Reset without asking").requires("reset"))
         .arg(json_switch())
@@ -68,7 +72,11 @@ fn confirmed() -> Result<bool> {
 fn spreadsheet(store: &Store) -> std::result::Result<String, Box<dyn std::error::Error>> {
     // A spreadsheet would run a cell that starts like a formula.
     let inert = |cell: String| {
-        if cell.starts_with(['=', '+', '-', '@']) && cell.parse::<f64>().is_err() { format!("'{cell}") } else { cell }
+        if cell.starts_with(['=', '+', '-', '@']) && cell.parse::<f64>().is_err() {
+            format!("'{cell}")
+        } else {
+            cell
+        }
     };
     let mut writer = csv::Writer::from_writer("\u{feff}".as_bytes().to_vec());
     writer.write_record(Store::COLUMNS)?;
@@ -79,7 +87,8 @@ fn spreadsheet(store: &Store) -> std::result::Result<String, Box<dyn std::error:
 fn as_json(store: &Store, summary: &Summary, skills: &[Skill]) -> Result<Json> {
     let skill = |skill: &Skill| {
         let memory = summary.history.memories.get(&skill.id)?;
-        let due = jiff::Timestamp::from_second(memory.due_before(summary.history.exam)).ok()?.to_string();
+        let due =
+            jiff::Timestamp::from_second(memory.due_before(summary.history.exam)).ok()?.to_string();
         Some(
             json!({ "id": skill.id, "title": skill.title, "answered": memory.asked, "right": memory.right, "mastery": memory.mastery(), "due": due }),
         )

@@ -21,10 +21,15 @@ pub fn commands() -> [(Command, Runner); 4] {
         .after_help("Example:\n  cluster-tutor step iris.csv --method kmeans --k 3");
     let present = source::taking_a_problem("present", None)
         .about("Present a problem or a whole set on a projector")
-        .after_help("PageDown and PageUp carry the whole lesson. A file is read again whenever it changes.");
+        .after_help(
+            "PageDown and PageUp carry the whole lesson. A file is read again whenever it changes.",
+        );
     let practice = Command::new("practice")
         .about("Practise with fresh questions")
-        .arg(option("minutes", "N", "Start at once, for this long").value_parser(value_parser!(u64).range(1..=600)))
+        .arg(
+            option("minutes", "N", "Start at once, for this long")
+                .value_parser(value_parser!(u64).range(1..=600)),
+        )
         .arg(option("skill", "SKILL", "Drill one skill; `generate --help` lists them"))
         .arg(beyond());
     let exam = Command::new("exam")
@@ -39,7 +44,11 @@ pub fn commands() -> [(Command, Runner); 4] {
 
 pub fn open(matches: &ArgMatches, sets: Vec<Arc<ProblemSet>>, start: Start) -> Result<Status> {
     let palette = text(matches, "theme").and_then(Palette::named);
-    tui::run(sets, start, Looks { palette, is_plain: !console::wants_color(), is_ascii: matches.get_flag("ascii") })?;
+    tui::run(
+        sets,
+        start,
+        Looks { palette, is_plain: !console::wants_color(), is_ascii: matches.get_flag("ascii") },
+    )?;
     Ok(Status::Fine)
 }
 
@@ -49,12 +58,15 @@ pub fn home(matches: &ArgMatches) -> Result<Status> {
         .first()
         .filter(|name| !name.contains(['.', '/', '\\', '#']) && fault.source.is_none())
     {
-        Some(name) => {
-            Fault::unknown("command or set", name, super::commands().iter().map(|(command, _)| command.get_name()))
-        }
+        Some(name) => Fault::unknown(
+            "command or set",
+            name,
+            super::commands().iter().map(|(command, _)| command.get_name()),
+        ),
         None => fault,
     };
-    let sets = if names.is_empty() { vec![] } else { source::all_sets(&names).map_err(misspelled)? };
+    let sets =
+        if names.is_empty() { vec![] } else { source::all_sets(&names).map_err(misspelled)? };
     open(matches, sets, Start::Home)
 }
 
@@ -63,7 +75,9 @@ fn step(matches: &ArgMatches) -> Result<Status> {
 }
 
 fn present(matches: &ArgMatches) -> Result<Status> {
-    let has_flags = matches.ids().any(|id| id != "problem" && id != "theme" && text(matches, id.as_str()).is_some());
+    let has_flags = matches
+        .ids()
+        .any(|id| id != "problem" && id != "theme" && text(matches, id.as_str()).is_some());
     let set = match text(matches, "problem") {
         Some(name) if !has_flags => source::named_set(name)?,
         // Reloading would undo the flags.
@@ -83,5 +97,9 @@ fn practice(matches: &ArgMatches) -> Result<Status> {
 
 fn exam(matches: &ArgMatches) -> Result<Status> {
     let questions = matches.get_one::<u64>("questions").map(|count| *count as usize);
-    open(matches, vec![], Start::Exam { questions, beyond_syllabus: matches.get_flag("beyond-syllabus") })
+    open(
+        matches,
+        vec![],
+        Start::Exam { questions, beyond_syllabus: matches.get_flag("beyond-syllabus") },
+    )
 }

@@ -18,7 +18,8 @@ pub fn command() -> Command {
 pub fn run(matches: &ArgMatches) -> Result<Status> {
     let set = source::only_problem(matches)?;
     let problem = &set.problems[0];
-    let story = console::with_progress(|watch| Trace::new(&problem.spec, Hand::watched(watch))?.story());
+    let story =
+        console::with_progress(|watch| Trace::new(&problem.spec, Hand::watched(watch))?.story());
     let story = story.map_err(|fault| problem.locate(fault))?;
     if matches.get_flag("json") {
         console::print_json(&serde_json::json!({
@@ -31,13 +32,20 @@ pub fn run(matches: &ArgMatches) -> Result<Status> {
     } else {
         let title = Block::Heading(
             1,
-            [problem.title.as_str(), &story.summary()].join(" · ").trim_end_matches([' ', '·']).into(),
+            [problem.title.as_str(), &story.summary()]
+                .join(" · ")
+                .trim_end_matches([' ', '·'])
+                .into(),
         );
-        let opening = [problem.text.trim(), story.precision_note()].into_iter().filter(|text| !text.is_empty());
+        let opening = [problem.text.trim(), story.precision_note()]
+            .into_iter()
+            .filter(|text| !text.is_empty());
         let opening = [title].into_iter().chain(opening.map(|text| Block::Text(text.into())));
         console::print(
             matches,
-            &plain_text(&opening.chain(solution(&story, story.timeline.last())).collect::<Vec<_>>()),
+            &plain_text(
+                &opening.chain(solution(&story, story.timeline.last())).collect::<Vec<_>>(),
+            ),
         )?;
     }
     Ok(Status::Fine)

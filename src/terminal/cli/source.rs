@@ -5,7 +5,8 @@ use crate::data::{DATA_KEYS, Data, Setting, Value};
 use crate::fault::{Blame, Result, refuse};
 use crate::method::{METHODS, Method, Spec, all_settings};
 use crate::problem::{
-    Problem, ProblemSet, Tabulated, course, is_table, read_data, read_setting, read_words, units_mentioning,
+    Problem, ProblemSet, Tabulated, course, is_table, read_data, read_setting, read_words,
+    units_mentioning,
 };
 use crate::terminal::files::{load_file, load_paths, read_table};
 use crate::tutor::find_problem;
@@ -15,8 +16,7 @@ use itertools::Itertools;
 use std::path::Path;
 use std::sync::Arc;
 
-const PROBLEM_HELP: &str =
-    "set.toml#id, a file with one problem, a built-in id, or a table; leave it out if flags give the data";
+const PROBLEM_HELP: &str = "set.toml#id, a file with one problem, a built-in id, or a table; leave it out if flags give the data";
 
 pub fn sets() -> Arg {
     Arg::new("sets").value_name("SET").num_args(0..).value_hint(clap::ValueHint::AnyPath)
@@ -24,40 +24,56 @@ pub fn sets() -> Arg {
 
 /// A command that takes a problem, by name or by flags, and perhaps more words after it.
 pub fn taking_a_problem(name: &'static str, rest: Option<(&'static str, &'static str)>) -> Command {
-    let flag = |arg: Arg, heading: &'static str| arg.allow_hyphen_values(true).help_heading(heading);
+    let flag =
+        |arg: Arg, heading: &'static str| arg.allow_hyphen_values(true).help_heading(heading);
     let data = DATA_KEYS.iter().map(|(key, help)| option(key, "TEXT", help)).chain([
         option("labels", "NAMES", "Names for the points"),
         option("columns", "NAMES", "The columns of a table to use, by heading or position"),
     ]);
     let setting = |setting: &Setting| {
-        let choices =
-            if setting.choices.is_empty() { String::new() } else { format!(" [{}]", setting.words().join(", ")) };
+        let choices = if setting.choices.is_empty() {
+            String::new()
+        } else {
+            format!(" [{}]", setting.words().join(", "))
+        };
         let spellings = [setting.name]
             .into_iter()
             .chain(setting.synonyms.iter().copied())
             .flat_map(|name| [name.into(), name.replace('_', "-")]);
         let long = setting.name.replace('_', "-");
-        let aliases =
-            spellings.unique().filter(|alias: &String| *alias != long && DATA_KEYS.iter().all(|(key, _)| key != alias));
+        let aliases = spellings.unique().filter(|alias: &String| {
+            *alias != long && DATA_KEYS.iter().all(|(key, _)| key != alias)
+        });
         Arg::new(setting.name)
             .aliases(aliases.collect_vec())
             .long(long)
             .value_name("VALUE")
             .help(format!("{}{choices}", setting.help))
     };
-    let method =
-        option("method", "NAME", "").help(format!("[{}]", METHODS.iter().map(|method| method.name).join(", ")));
+    let method = option("method", "NAME", "")
+        .help(format!("[{}]", METHODS.iter().map(|method| method.name).join(", ")));
     Command::new(name)
-        .arg(Arg::new("problem").value_name("PROBLEM").help(PROBLEM_HELP).value_hint(clap::ValueHint::FilePath))
+        .arg(
+            Arg::new("problem")
+                .value_name("PROBLEM")
+                .help(PROBLEM_HELP)
+                .value_hint(clap::ValueHint::FilePath),
+        )
         .args(rest.map(|(name, help)| {
             Arg::new("rest").value_name(name).help(help).num_args(0..).allow_negative_numbers(true)
         }))
         .args(data.map(|arg| flag(arg, "Data")))
-        .args([method].into_iter().chain(all_settings().map(setting)).map(|arg| flag(arg, "Settings")))
+        .args(
+            [method]
+                .into_iter()
+                .chain(all_settings().map(setting))
+                .map(|arg| flag(arg, "Settings")),
+        )
 }
 
 pub fn names_a_problem(matches: &ArgMatches) -> bool {
-    text(matches, "problem").is_some() || DATA_KEYS.iter().any(|(key, _)| text(matches, key).is_some())
+    text(matches, "problem").is_some()
+        || DATA_KEYS.iter().any(|(key, _)| text(matches, key).is_some())
 }
 
 /// The problem, for a command that takes nothing after it.
@@ -73,15 +89,23 @@ pub fn only_problem(matches: &ArgMatches) -> Result<ProblemSet> {
 pub fn problem(matches: &ArgMatches) -> Result<(ProblemSet, Vec<String>)> {
     let (first, mut rest) = (text(matches, "problem"), texts(matches, "rest"));
     let labels = text(matches, "labels").map(read_words);
-    let given = DATA_KEYS.iter().filter_map(|(key, _)| Some((*key, text(matches, key)?))).collect_vec();
+    let given =
+        DATA_KEYS.iter().filter_map(|(key, _)| Some((*key, text(matches, key)?))).collect_vec();
     let mut table = None;
     let mut set = match (given.as_slice(), first) {
-        ([], None) => refuse!("there is no problem"; "name one, or give its data, as in --points \"2 3 10\""),
+        ([], None) => {
+            refuse!("there is no problem"; "name one, or give its data, as in --points \"2 3 10\"")
+        }
         ([], Some(name)) if is_table(Path::new(name)) => {
-            let wants_records = all_settings()
-                .any(|setting| Tabulated::wants_records(setting.name, text(matches, setting.name).unwrap_or_default()));
+            let wants_records = all_settings().any(|setting| {
+                Tabulated::wants_records(
+                    setting.name,
+                    text(matches, setting.name).unwrap_or_default(),
+                )
+            });
             let columns = text(matches, "columns").map(read_words).unwrap_or_default();
-            let table = table.insert(read_table(Path::new(name), &columns, wants_records)?.relabelled(labels)?);
+            let table = table
+                .insert(read_table(Path::new(name), &columns, wants_records)?.relabelled(labels)?);
             ProblemSet::of(table.problem(Path::new(name)))
         }
         ([], Some(name)) => {
@@ -99,7 +123,11 @@ pub fn problem(matches: &ArgMatches) -> Result<(ProblemSet, Vec<String>)> {
         }
         ([(key, typed)], _) => {
             rest.splice(..0, first.map(String::from));
-            ProblemSet::of(Problem::new("typed", "Your problem", Spec::new(Arc::new(read_data(key, typed, labels)?))))
+            ProblemSet::of(Problem::new(
+                "typed",
+                "Your problem",
+                Spec::new(Arc::new(read_data(key, typed, labels)?)),
+            ))
         }
         ([(a, _), (b, _), ..], _) => refuse!("--{a} and --{b} both give the data"; "leave one out"),
     };
@@ -156,8 +184,9 @@ pub fn each_set(names: &[String]) -> Result<Vec<Result<Arc<ProblemSet>>>> {
     if names.is_empty() || (names == ["course"] && !Path::new("course").exists()) {
         return Ok(course()?.iter().cloned().map(Ok).collect());
     }
-    let load =
-        |name: &String| if Path::new(name).is_dir() { load_paths(&[name.into()]) } else { vec![named_set(name)] };
+    let load = |name: &String| {
+        if Path::new(name).is_dir() { load_paths(&[name.into()]) } else { vec![named_set(name)] }
+    };
     Ok(names.iter().flat_map(load).map(|set| set.map(Arc::new)).collect())
 }
 

@@ -32,7 +32,9 @@ struct Tick {
 /// A tick reads `≈5` if its cell also holds a value that is not 5.
 fn ticks(grain: Grain, scale: Scale, gap: i32, exact: &[f64]) -> Vec<Tick> {
     let tick = |(value, text): (f64, String)| {
-        let is_shared = exact.iter().any(|other| scale.cell(*other) == scale.cell(value) && !grain.holds(*other));
+        let is_shared = exact
+            .iter()
+            .any(|other| scale.cell(*other) == scale.cell(value) && !grain.holds(*other));
         Tick { value, text: if is_shared { format!("≈{text}") } else { text } }
     };
     grain.ticks(scale, gap).into_iter().map(tick).collect()
@@ -55,7 +57,8 @@ impl Frame {
 
     fn with_axis_at(left: i32, across: &Span, up: &Span, is_map: bool, canvas: &Canvas) -> Self {
         let first = left + LEFT_MARGIN;
-        let (last, foot) = ((canvas.width - 1 - RIGHT_MARGIN).max(first + 1), (canvas.height - 3).max(1));
+        let (last, foot) =
+            ((canvas.width - 1 - RIGHT_MARGIN).max(first + 1), (canvas.height - 3).max(1));
         let demand = |span: &Span, room: i32, cells_per_row: i32| Demand {
             extent: span.extent,
             room,
@@ -66,7 +69,8 @@ impl Frame {
             // A cell is about twice as tall as it is wide.
             Grain::fitting([&demand(across, last - first, 2), &demand(up, foot, 1)])
         } else {
-            [demand(across, last - first, 1), demand(up, foot, 1)].map(|own| Grain::fitting([&own])[0])
+            [demand(across, last - first, 1), demand(up, foot, 1)]
+                .map(|own| Grain::fitting([&own])[0])
         };
         let (x, y) = (x_grain.scale(across.extent, first, last), y_grain.scale(up.extent, foot, 0));
         let rows = ticks(y_grain, y, (foot / 8).max(if foot < 4 { 1 } else { 2 }), &up.exact);
@@ -76,7 +80,8 @@ impl Frame {
 
     /// Whether a value stands on a row that is labelled with another.
     pub fn mislabels(&self, up: f64) -> bool {
-        let is_other = |tick: &Tick| (self.y.position(up) - self.y.position(tick.value)).abs() > 1e-6;
+        let is_other =
+            |tick: &Tick| (self.y.position(up) - self.y.position(tick.value)).abs() > 1e-6;
         self.rows.iter().any(|tick| self.y.cell(tick.value) == self.y.cell(up) && is_other(tick))
     }
 
@@ -85,7 +90,12 @@ impl Frame {
         for row in 0..foot {
             canvas.put(0, row, &format!("{}│", " ".repeat(self.left as usize)), Role::Faint);
         }
-        canvas.put(self.left, foot, &format!("└{}", "─".repeat(canvas.width as usize)), Role::Faint);
+        canvas.put(
+            self.left,
+            foot,
+            &format!("└{}", "─".repeat(canvas.width as usize)),
+            Role::Faint,
+        );
         for Tick { value, text } in &self.rows {
             let start = (self.left - width(text) as i32).max(0);
             canvas.put(start, self.y.cell(*value), &format!("{text}┤"), Role::Faint);

@@ -20,14 +20,28 @@ impl<'a> Canvas<'a> {
     pub fn new(area: Rect, buffer: &'a mut Buffer, theme: Theme) -> Self {
         let area = area.intersection(buffer.area);
         let (taken, margins) = Default::default();
-        Self { area, buffer, theme, taken, margins, width: area.width.into(), height: area.height.into() }
+        Self {
+            area,
+            buffer,
+            theme,
+            taken,
+            margins,
+            width: area.width.into(),
+            height: area.height.into(),
+        }
     }
 
     /// Draws something that a label may cover.
     pub fn shade(&mut self, x: i32, y: i32, text: &str, role: Role) {
         if (0..self.width).contains(&x) && (0..self.height).contains(&y) {
             let (column, row) = (self.area.x + x as u16, self.area.y + y as u16);
-            self.buffer.set_stringn(column, row, text, (self.width - x) as usize, self.theme.style(role));
+            self.buffer.set_stringn(
+                column,
+                row,
+                text,
+                (self.width - x) as usize,
+                self.theme.style(role),
+            );
         }
     }
 
@@ -49,7 +63,8 @@ impl<'a> Canvas<'a> {
         role: Role,
     ) -> Option<(i32, i32)> {
         let length = width(text) as i32;
-        let (x, y) = places.into_iter().find(|(x, y)| (*x..x + length).all(|x| self.is_free(x, *y)))?;
+        let (x, y) =
+            places.into_iter().find(|(x, y)| (*x..x + length).all(|x| self.is_free(x, *y)))?;
         self.put(x, y, text, role);
         self.margins.extend([(x - 1, y), (x + length, y)]);
         Some((x, y))
@@ -70,8 +85,11 @@ impl<'a> Canvas<'a> {
 
     pub fn dotted(&mut self, from: (i32, i32), to: (i32, i32), role: Role) {
         let steps = (to.0 - from.0).abs().max((to.1 - from.1).abs()).clamp(1, 1000);
-        let along =
-            |a: i32, b: i32, step: i32| a + (f64::from(b - a) * f64::from(step) / f64::from(steps)).round() as i32;
-        (0..=steps).for_each(|step| self.shade(along(from.0, to.0, step), along(from.1, to.1, step), "·", role));
+        let along = |a: i32, b: i32, step: i32| {
+            a + (f64::from(b - a) * f64::from(step) / f64::from(steps)).round() as i32
+        };
+        (0..=steps).for_each(|step| {
+            self.shade(along(from.0, to.0, step), along(from.1, to.1, step), "·", role)
+        });
     }
 }

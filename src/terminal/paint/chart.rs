@@ -17,7 +17,11 @@ pub fn curve(curve: &Curve, canvas: &mut Canvas) {
     if let (true, [first, .., last]) = (curve.chord, curve.points.as_slice()) {
         canvas.dotted(cell(first), cell(last), Role::Faint);
     }
-    curve.points.iter().tuple_windows().for_each(|(a, b)| canvas.dotted(cell(a), cell(b), Role::Text));
+    curve
+        .points
+        .iter()
+        .tuple_windows()
+        .for_each(|(a, b)| canvas.dotted(cell(a), cell(b), Role::Text));
     for point in &curve.points {
         let (column, row) = cell(point);
         match curve.active == Some(point.0) {
@@ -41,9 +45,15 @@ pub fn bars(bars: &Bars, canvas: &mut Canvas) {
     let scale = Scale::new(bars.range, left as i32 + 4, canvas.width - right as i32 - 2);
     let zero = scale.cell(0_f64.max(bars.range.0));
     for (row, bar) in (0..).zip(shown) {
-        let (end, role) = (scale.cell(bar.value), if bar.active { Role::Strong } else { Role::Text });
+        let (end, role) =
+            (scale.cell(bar.value), if bar.active { Role::Strong } else { Role::Text });
         canvas.put(0, row, if bar.active { "►" } else { " " }, Role::Accent);
-        canvas.put(1, row, if bar.cluster.is_some() { symbol(bar.cluster) } else { " " }, bar.cluster.into());
+        canvas.put(
+            1,
+            row,
+            if bar.cluster.is_some() { symbol(bar.cluster) } else { " " },
+            bar.cluster.into(),
+        );
         canvas.put(3, row, &clip(&bar.label, left), role);
         (zero.min(end)..=zero.max(end)).for_each(|x| canvas.put(x, row, "■", bar.cluster.into()));
         canvas.put(zero, row, "│", Role::Faint);

@@ -36,14 +36,21 @@ pub struct Painted {
     pub caveat: String,
 }
 
-pub fn figure(figure: &Figure, axes: Axes, area: Rect, buffer: &mut Buffer, theme: Theme) -> Painted {
+pub fn figure(
+    figure: &Figure,
+    axes: Axes,
+    area: Rect,
+    buffer: &mut Buffer,
+    theme: Theme,
+) -> Painted {
     let canvas = &mut Canvas::new(area, buffer, theme);
     let mut painted = Painted { scales: vec![], caveat: figure.caveat() };
     match figure {
         _ if area.width < 8 || area.height < 2 => {}
         Figure::Plot(plot) if plot.axes.len() < 2 => painted.scales.push(line::paint(plot, canvas)),
         Figure::Plot(plot) => {
-            painted.scales = scatter::paint(plot, axes.map(|axis| axis % plot.axes.len()), canvas).into()
+            painted.scales =
+                scatter::paint(plot, axes.map(|axis| axis % plot.axes.len()), canvas).into()
         }
         Figure::Dendrogram(tree) => painted.caveat = dendrogram::paint(tree, canvas),
         Figure::Curve(curve) => chart::curve(curve, canvas),
@@ -58,7 +65,10 @@ pub fn least_size(figure: &Figure) -> (u16, u16) {
         Figure::Plot(plot) if plot.axes.len() < 2 => (40, 4),
         Figure::Dendrogram(tree) => {
             let (across, up) = dendrogram::whole_size(tree);
-            (across.max(tree.leaves.len() as i32 * 3 + 4).clamp(20, 44) as u16, up.clamp(5, 12) as u16)
+            (
+                across.max(tree.leaves.len() as i32 * 3 + 4).clamp(20, 44) as u16,
+                up.clamp(5, 12) as u16,
+            )
         }
         Figure::Bars(bars) => (30, bars.bars.len().clamp(2, 12) as u16),
         _ => (28, 9),

@@ -27,7 +27,8 @@ pub fn paint(plot: &Plot, axes: Axes, canvas: &mut Canvas) -> [Scale; 2] {
     let frame = Frame::new(&across, &up, true, canvas);
     frame.paint(canvas);
     let cell = |place: &[f64]| (frame.x.cell(place[axes[0]]), frame.y.cell(place[axes[1]]));
-    if let Some(regions) = plot.regions.as_ref().filter(|_| plot.axes.len() == 2 && axes == [0, 1]) {
+    if let Some(regions) = plot.regions.as_ref().filter(|_| plot.axes.len() == 2 && axes == [0, 1])
+    {
         paint_borders(regions, &frame, canvas);
     }
     plot.segments.iter().for_each(|[from, to]| canvas.dotted(cell(from), cell(to), Role::Text));
@@ -44,7 +45,8 @@ pub fn paint(plot: &Plot, axes: Axes, canvas: &mut Canvas) -> [Scale; 2] {
     let has_room = is_small && has_room_for_names(plot, &frame, [&across, &up]);
     let (active, others): (Vec<_>, Vec<_>) = spots.iter().partition(|spot| spot.is_active());
     let named = active.into_iter().chain(others.into_iter().filter(|_| has_room));
-    let ends = named.filter_map(|spot| Some((spot, name_spot(spot, has_room, canvas)?))).collect_vec();
+    let ends =
+        named.filter_map(|spot| Some((spot, name_spot(spot, has_room, canvas)?))).collect_vec();
     for center in plot.centers.iter().take(CENTERS_NAMED) {
         let (column, row) = cell(&center.at);
         let places = places_around((column, row), &center.label, 0);
@@ -63,7 +65,9 @@ pub fn paint(plot: &Plot, axes: Axes, canvas: &mut Canvas) -> [Scale; 2] {
 }
 
 fn has_room_for_names(plot: &Plot, frame: &Frame, [across, up]: [&Span; 2]) -> bool {
-    let length = |scale: Scale, (low, high): (f64, f64)| scale.cell(low).abs_diff(scale.cell(high)) as usize + 1;
+    let length = |scale: Scale, (low, high): (f64, f64)| {
+        scale.cell(low).abs_diff(scale.cell(high)) as usize + 1
+    };
     let letters: usize = plot.dots.iter().map(|dot| width(&dot.label)).sum();
     let cells = length(frame.x, across.extent) * length(frame.y, up.extent);
     plot.dots.len() <= FEW || letters * CELLS_FOR_A_LETTER <= cells
@@ -71,8 +75,13 @@ fn has_room_for_names(plot: &Plot, frame: &Frame, [across, up]: [&Span; 2]) -> b
 
 /// Returns the cell after the name, if it found a place.
 fn name_spot(spot: &Spot, with_others: bool, canvas: &mut Canvas) -> Option<Cell> {
-    let name = spot.dots.iter().filter(|dot| with_others || dot.active).map(|dot| &dot.label).join(",");
-    let (column, row) = canvas.label(places_around(spot.cell, &name, spot.is_active().into()), &name, spot.role())?;
+    let name =
+        spot.dots.iter().filter(|dot| with_others || dot.active).map(|dot| &dot.label).join(",");
+    let (column, row) = canvas.label(
+        places_around(spot.cell, &name, spot.is_active().into()),
+        &name,
+        spot.role(),
+    )?;
     Some((column + width(&name) as i32, row))
 }
 

@@ -22,8 +22,13 @@ pub struct TableView<'a> {
 /// With room for the brackets that a mark would add, so that columns hold still from step to step.
 fn text(cell: &Cell, is_narrow: bool, is_heading: bool) -> String {
     let marked = cell.marked(is_narrow);
-    let marked = if cell.cluster.is_some() { format!("{} {marked}", symbol(cell.cluster)) } else { marked };
-    if is_heading || matches!(cell.mark, Mark::Best | Mark::Used) { marked } else { format!(" {marked} ") }
+    let marked =
+        if cell.cluster.is_some() { format!("{} {marked}", symbol(cell.cluster)) } else { marked };
+    if is_heading || matches!(cell.mark, Mark::Best | Mark::Used) {
+        marked
+    } else {
+        format!(" {marked} ")
+    }
 }
 
 impl<'a> TableView<'a> {
@@ -35,7 +40,8 @@ impl<'a> TableView<'a> {
         }
         let mut narrow = Self::narrow(table);
         while narrow.width() > room
-            && let Some(widest) = narrow.widths.iter_mut().max().filter(|widest| **widest > LEAST_CLIPPED)
+            && let Some(widest) =
+                narrow.widths.iter_mut().max().filter(|widest| **widest > LEAST_CLIPPED)
         {
             *widest = (*widest - 1).min(room.into()).max(LEAST_CLIPPED);
         }
@@ -48,14 +54,18 @@ impl<'a> TableView<'a> {
     }
 
     fn measured(table: &'a Table, is_narrow: bool) -> Self {
-        let columns = table.rows.iter().map(Vec::len).chain([table.header.len()]).max().unwrap_or(0);
+        let columns =
+            table.rows.iter().map(Vec::len).chain([table.header.len()]).max().unwrap_or(0);
         let column = |column: usize| {
             let cells = table
                 .rows
                 .iter()
                 .filter_map(|row| row.get(column))
                 .map(|cell| width(&text(cell, is_narrow, column == 0)));
-            cells.chain(table.header.get(column).map(|heading| width(heading) + 1)).max().unwrap_or(0)
+            cells
+                .chain(table.header.get(column).map(|heading| width(heading) + 1))
+                .max()
+                .unwrap_or(0)
         };
         Self { table, is_narrow, widths: (0..columns).map(column).collect(), roles: HashMap::new() }
     }
@@ -73,18 +83,26 @@ impl<'a> TableView<'a> {
     }
 
     /// `shift` scrolls by rows and columns from where the focus puts it. Returns a cue to what is out of view.
-    pub fn paint(&self, shift: [isize; 2], area: Rect, buffer: &mut Buffer, theme: Theme) -> String {
+    pub fn paint(
+        &self,
+        shift: [isize; 2],
+        area: Rect,
+        buffer: &mut Buffer,
+        theme: Theme,
+    ) -> String {
         let (table, canvas) = (self.table, &mut Canvas::new(area, buffer, theme));
         let top = usize::from(self.has_header() && canvas.height > 1);
         let (room, rows) = (canvas.width as usize, (canvas.height as usize).saturating_sub(top));
         let (focus_row, focus_column) = table.focus.unwrap_or((0, 0));
         let last_first = table.rows.len().saturating_sub(rows);
-        let first = focus_row.saturating_sub(rows / 2).min(last_first).saturating_add_signed(shift[0]).min(last_first);
-        let Some(heading) = self
-            .widths
-            .first()
-            .map(|heading| if usize::from(self.width()) > room { (*heading).min(room / 3) } else { *heading })
-        else {
+        let first = focus_row
+            .saturating_sub(rows / 2)
+            .min(last_first)
+            .saturating_add_signed(shift[0])
+            .min(last_first);
+        let Some(heading) = self.widths.first().map(|heading| {
+            if usize::from(self.width()) > room { (*heading).min(room / 3) } else { *heading }
+        }) else {
             return String::new();
         };
         let reach = |start: usize| {
@@ -94,8 +112,12 @@ impl<'a> TableView<'a> {
             });
             start + ends.take_while(|end| *end <= room).count().max(1)
         };
-        let start_for = |column: usize| (1..self.widths.len()).find(|start| reach(*start) > column).unwrap_or(1);
-        let start = start_for(focus_column).saturating_add_signed(shift[1]).clamp(1, start_for(self.widths.len() - 1));
+        let start_for = |column: usize| {
+            (1..self.widths.len()).find(|start| reach(*start) > column).unwrap_or(1)
+        };
+        let start = start_for(focus_column)
+            .saturating_add_signed(shift[1])
+            .clamp(1, start_for(self.widths.len() - 1));
         let columns = (start..reach(start).min(self.widths.len())).collect_vec();
         let used = heading + 2 + columns.iter().map(|column| self.widths[*column]).sum::<usize>();
         let gap = (room.saturating_sub(used) / (columns.len() + 1)).min(3);
@@ -119,7 +141,9 @@ impl<'a> TableView<'a> {
             }
         };
         if top == 1 {
-            put_row(0, false, &|column| (table.header.get(column).cloned().unwrap_or_default(), Role::Strong));
+            put_row(0, false, &|column| {
+                (table.header.get(column).cloned().unwrap_or_default(), Role::Strong)
+            });
         }
         for (index, row) in table.rows.iter().enumerate().skip(first).take(rows) {
             let cell = |column: usize| {
@@ -138,8 +162,15 @@ impl<'a> TableView<'a> {
             ("←", start - 1),
             ("→", self.widths.len() - columns.len() - start),
         ];
-        let cues = hidden.iter().filter(|(_, count)| *count > 0).map(|(arrow, count)| format!("{arrow}{count}"));
-        cues.chain((table.omitted > 0).then(|| format!("{} rows in all", table.omitted + table.rows.len()))).join(" ")
+        let cues = hidden
+            .iter()
+            .filter(|(_, count)| *count > 0)
+            .map(|(arrow, count)| format!("{arrow}{count}"));
+        cues.chain(
+            (table.omitted > 0)
+                .then(|| format!("{} rows in all", table.omitted + table.rows.len())),
+        )
+        .join(" ")
     }
 }
 

@@ -36,7 +36,9 @@ pub fn wrap(line: &Line, width: usize, hang: usize) -> Vec<Line<'static>> {
         let (mut spans, mut offset) = (vec![Span::raw(indent.to_string())], 0);
         for span in &line.spans {
             let part = plain.get(start.max(offset)..done.min(offset + span.content.len()));
-            spans.extend(part.map(|part| Span::styled(part.to_string(), line.style.patch(span.style))));
+            spans.extend(
+                part.map(|part| Span::styled(part.to_string(), line.style.patch(span.style))),
+            );
             offset += span.content.len();
         }
         Line::from(spans)
@@ -70,7 +72,8 @@ pub fn ascii(letter: char) -> char {
         ("²", '"'),
         ("Σ", 'S'),
     ];
-    let nearest = || NEAREST.iter().find(|(letters, _)| letters.contains(letter)).map(|(_, plain)| *plain);
+    let nearest =
+        || NEAREST.iter().find(|(letters, _)| letters.contains(letter)).map(|(_, plain)| *plain);
     let spelled = || deunicode::deunicode_char(letter)?.chars().next();
     if letter.is_ascii() { letter } else { nearest().or_else(spelled).unwrap_or('?') }
 }

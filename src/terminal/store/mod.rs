@@ -31,8 +31,16 @@ impl From<rusqlite::Error> for Fault {
 
 /// Where progress is kept: in `CLUSTER_TUTOR_HOME`, or else the platform's data folder.
 pub fn default_path() -> Result<PathBuf> {
-    let own = std::env::var_os("CLUSTER_TUTOR_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
-    let native = || Some(etcetera::base_strategy::choose_native_strategy().ok()?.data_dir().join("cluster-tutor"));
+    let own =
+        std::env::var_os("CLUSTER_TUTOR_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
+    let native = || {
+        Some(
+            etcetera::base_strategy::choose_native_strategy()
+                .ok()?
+                .data_dir()
+                .join("cluster-tutor"),
+        )
+    };
     let missing = || Fault::new("there is no data folder").help("set CLUSTER_TUTOR_HOME");
     Ok(own.or_else(native).ok_or_else(missing)?.join("progress.sqlite"))
 }
@@ -43,7 +51,9 @@ impl Change {
         let value = match text.trim() {
             "" | "none" => String::new(),
             text if let Ok(date) = text.parse::<Date>() => date.to_string(),
-            text => refuse!("`{text}` is not a date"; "write the year, month and day, like 2027-02-14"),
+            text => {
+                refuse!("`{text}` is not a date"; "write the year, month and day, like 2027-02-14")
+            }
         };
         Ok(Self::Setting { name: EXAM_DATE, value })
     }
@@ -53,12 +63,16 @@ impl Store {
     /// Leaves a file that it cannot use exactly as it is.
     pub fn open(path: &Path) -> Result<Self> {
         let open = || {
-            path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(|error| Fault::new(error.to_string()))?;
+            path.parent()
+                .map_or(Ok(()), std::fs::create_dir_all)
+                .map_err(|error| Fault::new(error.to_string()))?;
             Self::migrated(Connection::open(path)?)
         };
         open().map_err(|fault| {
-            let help =
-                fault.help.clone().unwrap_or("move it away, or set CLUSTER_TUTOR_HOME to a writable folder".into());
+            let help = fault
+                .help
+                .clone()
+                .unwrap_or("move it away, or set CLUSTER_TUTOR_HOME to a writable folder".into());
             fault.prefixed(format!("cannot use {}", path.display())).help(help)
         })
     }
@@ -70,8 +84,9 @@ impl Store {
 
     fn migrated(connection: Connection) -> Result<Self> {
         connection.busy_timeout(Duration::from_secs(5))?;
-        let version =
-            |connection: &Connection| connection.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0));
+        let version = |connection: &Connection| {
+            connection.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0))
+        };
         let (store, newest) = (Self { connection }, MIGRATIONS.len() as u32);
         if version(&store.connection)? == newest {
             return Ok(store);
@@ -104,7 +119,8 @@ impl Store {
     }
 
     fn write<T>(&self, change: impl FnOnce(&Transaction) -> Result<T>) -> Result<T> {
-        let transaction = Transaction::new_unchecked(&self.connection, TransactionBehavior::Immediate)?;
+        let transaction =
+            Transaction::new_unchecked(&self.connection, TransactionBehavior::Immediate)?;
         let result = change(&transaction)?;
         transaction.commit()?;
         Ok(result)
@@ -116,7 +132,11 @@ impl Store {
         parameters: impl rusqlite::Params,
         read: impl FnMut(&rusqlite::Row) -> rusqlite::Result<T>,
     ) -> Result<C> {
-        Ok(self.connection.prepare(sql)?.query_map(parameters, read)?.collect::<rusqlite::Result<C>>()?)
+        Ok(self
+            .connection
+            .prepare(sql)?
+            .query_map(parameters, read)?
+            .collect::<rusqlite::Result<C>>()?)
     }
 
     pub fn setting(&self, name: &str) -> Result<Option<String>> {
@@ -151,7 +171,8 @@ impl Store {
     pub fn reset(&self) -> Result<()> {
         let tables = ["answers", "mistakes", "latest", "skills", "exam_slots", "exams"];
         self.write(|transaction| {
-            Ok(transaction.execute_batch(&tables.map(|table| format!("DELETE FROM {table};")).concat())?)
+            Ok(transaction
+                .execute_batch(&tables.map(|table| format!("DELETE FROM {table};")).concat())?)
         })
     }
 }

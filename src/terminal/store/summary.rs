@@ -10,18 +10,26 @@ use jiff::tz::TimeZone;
 use rusqlite::types::Value;
 
 impl Store {
-    pub const COLUMNS: [&str; 11] =
-        ["time", "set", "problem", "question", "skill", "mode", "response", "right", "marks", "seconds", "mistake"];
+    pub const COLUMNS: [&str; 11] = [
+        "time", "set", "problem", "question", "skill", "mode", "response", "right", "marks",
+        "seconds", "mistake",
+    ];
 
     pub fn summary(&self, now: i64) -> Result<Summary> {
-        let offset = Timestamp::from_second(now).map_or(0, |now| TimeZone::system().to_offset(now).seconds().into());
+        let offset = Timestamp::from_second(now)
+            .map_or(0, |now| TimeZone::system().to_offset(now).seconds().into());
         let trend = "SELECT ?1 - (at + ?2) / 86400 AS ago, count(*), sum(is_right) FROM answers WHERE at > ?3 GROUP BY ago ORDER BY ago DESC";
-        let mistakes = "SELECT rule, count(*) AS times FROM mistakes GROUP BY rule ORDER BY times DESC, rule";
+        let mistakes =
+            "SELECT rule, count(*) AS times FROM mistakes GROUP BY rule ORDER BY times DESC, rule";
         let mistakes: Vec<(String, i64)> = self.rows(mistakes, [], |row| row.try_into())?;
         let exams = "SELECT thirds_scored, thirds_possible FROM exams WHERE finished IS NOT NULL ORDER BY id";
         Ok(Summary {
             history: self.history(now)?,
-            trend: self.rows(trend, [(now + offset) / DAY, offset, now - TREND_DAYS * DAY], |row| row.try_into())?,
+            trend: self.rows(
+                trend,
+                [(now + offset) / DAY, offset, now - TREND_DAYS * DAY],
+                |row| row.try_into(),
+            )?,
             mistakes: mistakes
                 .iter()
                 .filter_map(|(id, times)| Some((all_rules().find(|rule| rule.id == id)?, *times)))
@@ -41,6 +49,8 @@ impl Store {
             Value::Real(real) => real.to_string(),
             _ => String::new(),
         };
-        self.rows(sql, [], |row| (0..Self::COLUMNS.len()).map(|column| row.get(column).map(text)).collect())
+        self.rows(sql, [], |row| {
+            (0..Self::COLUMNS.len()).map(|column| row.get(column).map(text)).collect()
+        })
     }
 }

@@ -25,7 +25,11 @@ pub struct App {
 impl App {
     pub fn new(mut context: Context, start: Start) -> Result<Self> {
         let first = router::first(start, &mut context)?;
-        let mut app = Self { stack: vec![Box::new(screens::home::home(&mut context)?)], context, has_quit: false };
+        let mut app = Self {
+            stack: vec![Box::new(screens::home::home(&mut context)?)],
+            context,
+            has_quit: false,
+        };
         app.follow(first)?;
         Ok(app)
     }
@@ -45,7 +49,12 @@ impl App {
             Back; if !is_home,
             Quit.called(if is_home { "quit" } else { "" }),
         ];
-        self.top().offers().into_iter().chain(common).unique_by(|offer| offer.command as usize).collect()
+        self.top()
+            .offers()
+            .into_iter()
+            .chain(common)
+            .unique_by(|offer| offer.command as usize)
+            .collect()
     }
 
     pub fn handle(&mut self, event: &Event) {
@@ -53,8 +62,12 @@ impl App {
             // Windows reports releases too, which would fire each key twice.
             Event::Key(key) if key.kind == KeyEventKind::Release => return,
             Event::Key(key) => name_of(*key),
-            Event::Mouse(mouse) if mouse.kind == MouseEventKind::ScrollUp => Command::Up.name().into(),
-            Event::Mouse(mouse) if mouse.kind == MouseEventKind::ScrollDown => Command::Down.name().into(),
+            Event::Mouse(mouse) if mouse.kind == MouseEventKind::ScrollUp => {
+                Command::Up.name().into()
+            }
+            Event::Mouse(mouse) if mouse.kind == MouseEventKind::ScrollDown => {
+                Command::Down.name().into()
+            }
             Event::Mouse(mouse) if mouse.kind != MouseEventKind::Moved => String::new(),
             Event::Paste(_) => String::new(),
             _ => return,
@@ -87,7 +100,11 @@ impl App {
             Some(Command::Help) => return Flow::open(dialogs::help(&offers)),
             Some(Command::Calculator) => return Flow::go(Destination::Calculator(None)),
             Some(Command::Resume) => {
-                return Ok(context.parked.take().map(Target::Screen).map_or(Flow::Stay, Flow::Open));
+                return Ok(context
+                    .parked
+                    .take()
+                    .map(Target::Screen)
+                    .map_or(Flow::Stay, Flow::Open));
             }
             Some(Command::Colors) => context.next_palette(),
             Some(_) => self.quit(),
@@ -102,11 +119,12 @@ impl App {
             screen.before_quitting(&mut self.context).ok();
         }
         self.context.send();
-        self.has_quit =
-            !self.context.has_unsent_changes() || std::mem::replace(&mut self.context.is_warned_of_loss, true);
+        self.has_quit = !self.context.has_unsent_changes()
+            || std::mem::replace(&mut self.context.is_warned_of_loss, true);
         if let Some(reason) = self.context.unsaved().filter(|_| !self.has_quit) {
-            let warning =
-                format!("Some work is not saved: {reason}. Mend that and wait a moment, or quit again to lose it.");
+            let warning = format!(
+                "Some work is not saved: {reason}. Mend that and wait a moment, or quit again to lose it."
+            );
             self.context.notice = Some((Role::Bad, warning));
         }
     }
@@ -144,8 +162,10 @@ impl App {
     fn report(&mut self, result: Result<()>) {
         if let Err(fault) = result {
             let is_in_file = fault.source.as_ref().is_some_and(|(name, _)| name.contains('.'));
-            self.context.notice =
-                Some((Role::Bad, if is_in_file { fault.located() } else { capitalized(&fault.to_string()) }));
+            self.context.notice = Some((
+                Role::Bad,
+                if is_in_file { fault.located() } else { capitalized(&fault.to_string()) },
+            ));
         }
     }
 
@@ -189,7 +209,8 @@ impl App {
         if let Some((role, notice)) = &self.context.notice {
             view.note_at_bottom(notice, *role);
         }
-        let (body, base) = (view.area, self.stack.iter().rposition(|screen| !screen.is_popup()).unwrap_or(0));
+        let (body, base) =
+            (view.area, self.stack.iter().rposition(|screen| !screen.is_popup()).unwrap_or(0));
         for screen in &self.stack[base..] {
             (view.area, view.cursor) = (body, None);
             screen.draw(&mut view);

@@ -26,7 +26,8 @@ impl Worker for Background {
                 job(jobs_watch);
                 drop(running);
             };
-            let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+            let thread =
+                std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
             thread.map_err(|error| Fault::new(format!("cannot start the work: {error}")))?;
             let mut wait = PATIENCE;
             while finished.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {

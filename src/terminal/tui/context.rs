@@ -42,15 +42,24 @@ pub struct Context {
 
 impl Context {
     /// If `store` failed to open, the sitting is kept in memory.
-    pub fn new(mut sets: Vec<Arc<ProblemSet>>, store: Result<Store>, looks: Looks, now: Duration) -> Result<Self> {
+    pub fn new(
+        mut sets: Vec<Arc<ProblemSet>>,
+        store: Result<Store>,
+        looks: Looks,
+        now: Duration,
+    ) -> Result<Self> {
         let own = std::mem::replace(&mut sets, course()?.to_vec());
         // Damage past a database's first page shows only when it is read.
-        let store =
-            store.and_then(|store| store.history(now.as_secs() as i64).and(store.has_open_exam()).map(|_| store));
+        let store = store.and_then(|store| {
+            store.history(now.as_secs() as i64).and(store.has_open_exam()).map(|_| store)
+        });
         let unopened = store.as_ref().err().map(Fault::to_string);
         let store = store.or_else(|_| Store::in_memory())?;
         store.wait_only_briefly()?;
-        let palette = looks.palette.or_else(|| Palette::named(&store.setting(THEME).ok()??)).unwrap_or_default();
+        let palette = looks
+            .palette
+            .or_else(|| Palette::named(&store.setting(THEME).ok()??))
+            .unwrap_or_default();
         let theme = Theme { palette, is_plain: looks.is_plain, is_ascii: looks.is_ascii };
         let mut context = Self {
             sets,
@@ -73,7 +82,9 @@ impl Context {
 
     /// Puts a set first. A file that has a built-in unit's id is told apart from it, so as not to share its progress.
     pub(super) fn add(&mut self, mut set: Arc<ProblemSet>) {
-        if set.path.is_some() && self.sets.iter().any(|other| other.path.is_none() && other.id == set.id) {
+        if set.path.is_some()
+            && self.sets.iter().any(|other| other.path.is_none() && other.id == set.id)
+        {
             Arc::make_mut(&mut set).id.insert_str(0, "my-");
         }
         self.sets.retain(|other| (&other.id, &other.path) != (&set.id, &set.path));
@@ -109,12 +120,14 @@ impl Context {
 
     pub(super) fn send(&mut self) {
         let had_failed = self.unsent.is_some();
-        self.unsent =
-            self.outbox.send(|changes| self.store.apply(changes)).err().map(|fault| (fault.to_string(), self.now));
+        self.unsent = self
+            .outbox
+            .send(|changes| self.store.apply(changes))
+            .err()
+            .map(|fault| (fault.to_string(), self.now));
         match (&self.unsent, had_failed) {
-            (Some((reason, _)), false) => {
-                self.tell(format!("Not saved yet: {reason}. The tutor keeps trying while it is open."))
-            }
+            (Some((reason, _)), false) => self
+                .tell(format!("Not saved yet: {reason}. The tutor keeps trying while it is open.")),
             (None, true) => {
                 self.is_warned_of_loss = false;
                 self.tell("Everything has been saved now.");
@@ -173,11 +186,18 @@ impl Context {
         self.take_turn(work).map(|(result, _)| result)
     }
 
-    pub(super) fn update<A: Activity>(&mut self, activity: &mut A, action: A::Action) -> Result<Flow> {
+    pub(super) fn update<A: Activity>(
+        &mut self,
+        activity: &mut A,
+        action: A::Action,
+    ) -> Result<Flow> {
         self.take_turn(|turn| activity.update(action, turn)).map(|((), flow)| flow)
     }
 
-    pub(super) fn long_job<T: Send>(&mut self, job: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    pub(super) fn long_job<T: Send>(
+        &mut self,
+        job: impl FnOnce() -> Result<T> + Send,
+    ) -> Result<T> {
         self.with_turn(|turn| turn.long_job(|_| job()))
     }
 }

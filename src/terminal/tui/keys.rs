@@ -122,9 +122,12 @@ impl Command {
 /// A key's name as the table has it.
 pub fn name_of(key: KeyEvent) -> String {
     // AltGr, which types characters on many keyboards, arrives as Ctrl and Alt together.
-    let is_control = key.modifiers.contains(KeyModifiers::CONTROL) && !key.modifiers.contains(KeyModifiers::ALT);
+    let is_control =
+        key.modifiers.contains(KeyModifiers::CONTROL) && !key.modifiers.contains(KeyModifiers::ALT);
     let name = match key.code {
-        KeyCode::Char(letter) if is_control => return format!("Ctrl-{}", letter.to_ascii_uppercase()),
+        KeyCode::Char(letter) if is_control => {
+            return format!("Ctrl-{}", letter.to_ascii_uppercase());
+        }
         KeyCode::Char(' ') => "Space",
         KeyCode::Char(letter) => return letter.into(),
         KeyCode::F(number) => return format!("F{number}"),

@@ -48,12 +48,16 @@ fn start(destination: Destination, turn: &mut Turn) -> Result<Box<dyn Screen>> {
     Ok(match destination {
         To::Catalog => Box::new(CatalogScreen::new(Catalog::new(turn)?)),
         To::Lesson(set) => Box::new(LessonScreen::new(Lesson { set })),
-        To::Steps { set, problem } => Box::new(StepperScreen::new(Stepper::start(set, &problem, turn)?)),
+        To::Steps { set, problem } => {
+            Box::new(StepperScreen::new(Stepper::start(set, &problem, turn)?))
+        }
         To::DecidingStep { problem, story, step } => {
             Box::new(StepperScreen::new(Stepper::at(&problem, *story, step, turn)?))
         }
         To::Quiz { title, items } => Box::new(QuizScreen::new(Quiz::of(title, items, turn)?)),
-        To::Practice { plan, minutes } => Box::new(QuizScreen::new(Quiz::practice(plan, minutes, turn)?)),
+        To::Practice { plan, minutes } => {
+            Box::new(QuizScreen::new(Quiz::practice(plan, minutes, turn)?))
+        }
         To::NewExam { questions, beyond_syllabus } => {
             Box::new(ExamScreen::new(Sitting::start(questions, beyond_syllabus, turn)?))
         }
@@ -61,11 +65,17 @@ fn start(destination: Destination, turn: &mut Turn) -> Result<Box<dyn Screen>> {
         To::Review { title, report } => Box::new(ReviewScreen::new(Review::new(title, report))),
         To::Progress => Box::new(ProgressScreen::default()),
         To::Worksheet(problem) => Box::new(WorksheetScreen::new(Checking::open(&problem, turn)?)),
-        To::SavedWorksheet(saved) => Box::new(WorksheetScreen::new(Checking::go_on_with(&saved, turn)?)),
+        To::SavedWorksheet(saved) => {
+            Box::new(WorksheetScreen::new(Checking::go_on_with(&saved, turn)?))
+        }
         To::NewProblem => Box::new(EntryScreen::new(ProblemEntry::blank())),
         To::EditProblem(problem) => Box::new(EntryScreen::new(ProblemEntry::editing(*problem))),
-        To::TableProblem { table, problem } => Box::new(EntryScreen::new(ProblemEntry::on_table(&table, *problem))),
-        To::Presentation { set, start } => Box::new(PresentationScreen::new(Presentation::new(set, start, turn))),
+        To::TableProblem { table, problem } => {
+            Box::new(EntryScreen::new(ProblemEntry::on_table(&table, *problem)))
+        }
+        To::Presentation { set, start } => {
+            Box::new(PresentationScreen::new(Presentation::new(set, start, turn)))
+        }
         To::Calculator(solver) => Box::new(CalculatorScreen::new(Calculator::new(solver)?)),
         To::OpenFile => Box::new(FilePicker::new()),
         To::SaveFile(problem) => Box::new(Prompt::save_as(&problem)),
@@ -79,7 +89,9 @@ pub fn first(start: Start, context: &mut Context) -> Result<Flow> {
         Start::Entry => Flow::open(home::checking(context)?),
         Start::Step(set) => Flow::go(Destination::of_problem(&set.id, &set.problems[0])),
         Start::Worksheet(set) => Flow::go(Destination::Worksheet(set.problems[0].clone())),
-        Start::Present(set) => Flow::go(Destination::Presentation { set, start: PresentationStart::Beginning }),
+        Start::Present(set) => {
+            Flow::go(Destination::Presentation { set, start: PresentationStart::Beginning })
+        }
         Start::Practice(plan, None) if plan.skill.is_none() => {
             Flow::open(home::practice(plan.beyond_syllabus, context)?)
         }

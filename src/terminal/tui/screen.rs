@@ -46,7 +46,9 @@ impl From<Navigation> for Flow {
     fn from(navigation: Navigation) -> Self {
         match navigation {
             Navigation::Open(destination) => Self::Open(Target::Destination(Box::new(destination))),
-            Navigation::Replace(destination) => Self::Replace(Target::Destination(Box::new(destination))),
+            Navigation::Replace(destination) => {
+                Self::Replace(Target::Destination(Box::new(destination)))
+            }
             Navigation::Close => Self::Close,
             Navigation::Park => Self::Park,
             Navigation::Return(problem) => Self::Reply(Reply::Problem(problem)),

@@ -7,7 +7,8 @@ use crate::problem::ProblemSet;
 use crate::terminal::store::{Store, default_path};
 use crate::trace::Watch;
 use crossterm::event::{
-    self, DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture, Event, KeyEventKind,
+    self, DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
+    Event, KeyEventKind,
 };
 use crossterm::style::Print;
 use crossterm::terminal::{
@@ -35,7 +36,8 @@ pub fn run(sets: Vec<Arc<ProblemSet>>, start: Start, looks: Looks) -> Result<()>
         refuse!("this needs a terminal"; "run it in one, or use solve, ask or check, which print their results");
     }
     let lost = |error: io::Error| Fault::new(format!("the terminal cannot be used: {error}"));
-    let mut context = Context::new(sets, default_path().and_then(|path| Store::open(&path)), looks, now())?;
+    let mut context =
+        Context::new(sets, default_path().and_then(|path| Store::open(&path)), looks, now())?;
     let _taken = Taken::over().map_err(lost)?;
     let has_waited = Rc::new(Cell::new(false));
     let flag = has_waited.clone();
@@ -47,7 +49,8 @@ pub fn run(sets: Vec<Arc<ProblemSet>>, start: Start, looks: Looks) -> Result<()>
 }
 
 fn event_loop(mut app: App, has_waited: &Cell<bool>) -> io::Result<()> {
-    let mut terminal = Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, stdout())))?;
+    let mut terminal =
+        Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, stdout())))?;
     let mut has_mouse = false;
     while !app.has_quit {
         if has_waited.take() {
@@ -78,18 +81,30 @@ fn read() -> io::Result<Event> {
     let event = event::read()?;
     // Windows delivers a paste as keys. A finger cannot release Tab before its press has been read.
     let is_tab = event.as_key_press_event().is_some_and(|key| key.code == event::KeyCode::Tab);
-    Ok(if cfg!(windows) && is_tab && event::poll(Duration::ZERO)? { Event::Paste("\t".into()) } else { event })
+    Ok(if cfg!(windows) && is_tab && event::poll(Duration::ZERO)? {
+        Event::Paste("\t".into())
+    } else {
+        event
+    })
 }
 
 fn show_progress(watch: &Watch) -> io::Result<()> {
     while event::poll(Duration::ZERO)? {
-        let key = event::read()?.as_key_event().filter(|key| key.kind != KeyEventKind::Release).map(name_of);
-        if key.is_some_and(|name| Command::Back.answers_to(&name) || Command::Quit.answers_to(&name)) {
+        let key = event::read()?
+            .as_key_event()
+            .filter(|key| key.kind != KeyEventKind::Release)
+            .map(name_of);
+        if key
+            .is_some_and(|name| Command::Back.answers_to(&name) || Command::Quit.answers_to(&name))
+        {
             watch.cancel();
         }
     }
-    let message =
-        if watch.check().is_ok() { format!(" Working {}   Esc cancels", watch.progress()) } else { " Stopping".into() };
+    let message = if watch.check().is_ok() {
+        format!(" Working {}   Esc cancels", watch.progress())
+    } else {
+        " Stopping".into()
+    };
     let last_row = crossterm::terminal::size()?.1.saturating_sub(1);
     execute!(stdout(), cursor::MoveTo(0, last_row), Clear(ClearType::CurrentLine), Print(message))
 }

@@ -60,10 +60,13 @@ pub(super) fn diagnose(marking: &mut Marking) {
             judgement.causes = evidence.causes(judgement);
         }
     }
-    let lines_explained = marking.judged().flat_map(|(_, line)| &line.causes).map(|cause| cause.rule.id).counts();
+    let lines_explained =
+        marking.judged().flat_map(|(_, line)| &line.causes).map(|cause| cause.rule.id).counts();
     for judgement in marking.lines.iter_mut().flatten() {
         match judgement.value_verdict {
-            Verdict::Right | Verdict::Tie | Verdict::Rounding => judgement.lookalikes = evidence.lookalikes(judgement),
+            Verdict::Right | Verdict::Tie | Verdict::Rounding => {
+                judgement.lookalikes = evidence.lookalikes(judgement)
+            }
             Verdict::Wrong => evidence.keep_the_likeliest(judgement, &lines_explained),
             Verdict::Carried | Verdict::Convention => {}
         }
@@ -85,7 +88,8 @@ impl Evidence {
         if let Some((_, solver)) = known.iter().find(|(own, _)| std::ptr::eq(*own, rule)) {
             return solver.clone();
         }
-        let solver = Solver::quick(self.truth.spec(), self.truth.hand().clone().following(rule)).ok();
+        let solver =
+            Solver::quick(self.truth.spec(), self.truth.hand().clone().following(rule)).ok();
         known.push((rule, solver.clone().filter(|_| !self.allowance.is_spent())));
         known.last()?.1.clone()
     }
@@ -102,14 +106,21 @@ impl Evidence {
         };
         let fitting = |rule: &'static Rule| {
             let mut hands = hands.into_iter().dedup_by(|a, b| a.has_the_entries_of(b));
-            let witness = hands.find_map(|hand| trial.bears_out(&hand.clone().following(rule), &reach))?;
+            let witness =
+                hands.find_map(|hand| trial.bears_out(&hand.clone().following(rule), &reach))?;
             Some(Cause::of_rule(rule, claim, &witness))
         };
         let mut neighbors = neighbors_that_fit(judgement);
-        let rules = judgement.own.rules().into_iter().filter(|rule| !rule.is_open_in(&self.truth.spec().settings));
-        let of_rules = rules.take_while(|_| !self.allowance.is_spent()).filter_map(fitting).collect_vec();
+        let rules = judgement
+            .own
+            .rules()
+            .into_iter()
+            .filter(|rule| !rule.is_open_in(&self.truth.spec().settings));
+        let of_rules =
+            rules.take_while(|_| !self.allowance.is_spent()).filter_map(fitting).collect_vec();
         // A rule such as stopping after one iteration already says that the value is another step's.
-        let is_of_another_round = |cause: &Cause| cause.address.place.round != judgement.own.address().place.round;
+        let is_of_another_round =
+            |cause: &Cause| cause.address.place.round != judgement.own.address().place.round;
         if of_rules.iter().any(is_of_another_round) {
             neighbors.retain(|neighbor| !is_of_another_round(neighbor));
         }
@@ -119,14 +130,23 @@ impl Evidence {
     /// Whether some true line on the page would be false if the student had this habit.
     fn speaks_against(&self, cause: &Cause) -> bool {
         let is_habit = cause.hand.uses(cause.rule) && !self.true_claims.is_empty();
-        is_habit && self.under(cause.rule).is_some_and(|run| self.true_claims.iter().any(|claim| !claim.holds(&run)))
+        is_habit
+            && self
+                .under(cause.rule)
+                .is_some_and(|run| self.true_claims.iter().any(|claim| !claim.holds(&run)))
     }
 
     /// Keeps the causes that explain most lines and, of those, the ones that no true line speaks against.
-    fn keep_the_likeliest(&self, judgement: &mut Judgement, lines_explained: &HashMap<&str, usize>) {
+    fn keep_the_likeliest(
+        &self,
+        judgement: &mut Judgement,
+        lines_explained: &HashMap<&str, usize>,
+    ) {
         let causes = std::mem::take(&mut judgement.causes).into_iter();
-        judgement.causes = causes.max_set_by_key(|cause| (lines_explained[cause.rule.id], !self.speaks_against(cause)));
-        judgement.is_one_off = judgement.causes.first().is_some_and(|cause| self.speaks_against(cause));
+        judgement.causes = causes
+            .max_set_by_key(|cause| (lines_explained[cause.rule.id], !self.speaks_against(cause)));
+        judgement.is_one_off =
+            judgement.causes.first().is_some_and(|cause| self.speaks_against(cause));
     }
 
     /// The mistakes that give the very digits typed, though not the true value.
@@ -137,7 +157,8 @@ impl Evidence {
         }
         let looks_alike = |rule: &&'static Rule| {
             let outcome = self.under(rule).and_then(|run| run.evaluate(&claim.query).ok());
-            let is_alike = outcome.is_some_and(|own| claim.fits(data, &own) && !data.same(&own.value, &truth.value));
+            let is_alike = outcome
+                .is_some_and(|own| claim.fits(data, &own) && !data.same(&own.value, &truth.value));
             // If another line shows that the student does not do this, there is nothing to ask.
             let holds = |run: Solver| self.true_claims.iter().all(|claim| claim.holds(&run));
             is_alike && self.under(rule).is_some_and(holds)
@@ -177,7 +198,9 @@ mod tests {
         let rows = "distances = [[0.10], [0.20, 0.24], [0.22, 0.22, 0.38]]";
         let average = format!("method = 'agglomerative'; linkage = 'average'; {rows}");
         let doubt = |typed: &str| {
-            marked(&average, &["merge(2) = P1 P2 P3", &format!("height(3) = {typed}")]).first_doubt().is_some()
+            marked(&average, &["merge(2) = P1 P2 P3", &format!("height(3) = {typed}")])
+                .first_doubt()
+                .is_some()
         };
         assert_eq!([doubt("0.3"), doubt("0.27")], [true, false]);
     }

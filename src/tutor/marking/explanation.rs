@@ -13,25 +13,37 @@ impl Judgement {
         let verdict = match (self.value_verdict, &self.follows) {
             (Verdict::Wrong, None) => format!("It should be {expected}."),
             (Verdict::Wrong, Some(follows)) => {
-                format!("Your earlier entries lead to {}. The true value is {expected}.", data.show(follows))
+                format!(
+                    "Your earlier entries lead to {}. The true value is {expected}.",
+                    data.show(follows)
+                )
             }
-            _ if self.claim.false_link.is_some() => "The line ends well, but one step in it is false.".into(),
+            _ if self.claim.false_link.is_some() => {
+                "The line ends well, but one step in it is false.".into()
+            }
             (Verdict::Right, _) => "Right.".into(),
             (Verdict::Tie, _) => "Right: there is a tie, and you took another legal choice.".into(),
-            (Verdict::Rounding, _) => format!("Right method, but rounded early. Unrounded, it is {expected}."),
-            (Verdict::Carried, _) => format!("Right method, carried from the earlier slip. Without it: {expected}."),
-            (Verdict::Convention, _) => format!("Right under another book's convention. Ours gives {expected}."),
+            (Verdict::Rounding, _) => {
+                format!("Right method, but rounded early. Unrounded, it is {expected}.")
+            }
+            (Verdict::Carried, _) => {
+                format!("Right method, carried from the earlier slip. Without it: {expected}.")
+            }
+            (Verdict::Convention, _) => {
+                format!("Right under another book's convention. Ours gives {expected}.")
+            }
         };
         std::iter::once(verdict).chain(self.diagnosis()).collect()
     }
 
     /// What may have gone wrong. It does not give the right value away.
     pub fn diagnosis(&self) -> Vec<String> {
-        let false_link =
-            self.claim.false_link.as_ref().map(|FalseLink { left, value, right }| match self.data().show(value) {
+        let false_link = self.claim.false_link.as_ref().map(|FalseLink { left, value, right }| {
+            match self.data().show(value) {
                 value if value == *left => format!("{left} is not {right}."),
                 value => format!("{left} is {value}, not {right}."),
-            });
+            }
+        });
         let is_wrong = self.value_verdict == Verdict::Wrong;
         let is_choice = is_wrong && self.own.numbering() == Numbering::Result;
         let comparison = is_choice.then(|| self.due_working().comparison).flatten();
@@ -74,7 +86,9 @@ impl Judgement {
     /// Asks for another digit, where the digits typed could come from a mistake too.
     pub fn doubt(&self) -> Option<String> {
         let deeds = self.lookalikes.iter().map(|rule| rule.deed).join(", or if you ");
-        (!deeds.is_empty()).then(|| format!("Give one more digit to be sure: you get the same digits if you {deeds}."))
+        (!deeds.is_empty()).then(|| {
+            format!("Give one more digit to be sure: you get the same digits if you {deeds}.")
+        })
     }
 
     /// The verdict on an answer that a book prints.
@@ -84,9 +98,15 @@ impl Judgement {
             Verdict::Right => "The book is right.".into(),
             Verdict::Tie => "The book is right, on another legal choice at a tie.".into(),
             Verdict::Rounding => format!("The book rounded early. Unrounded, it is {expected}."),
-            Verdict::Carried => format!("The book carries an earlier error. It should be {expected}."),
-            Verdict::Convention => format!("The book follows another convention. Ours gives {expected}."),
-            Verdict::Wrong => format!("The book is wrong for the problem as entered. It should be {expected}."),
+            Verdict::Carried => {
+                format!("The book carries an earlier error. It should be {expected}.")
+            }
+            Verdict::Convention => {
+                format!("The book follows another convention. Ours gives {expected}.")
+            }
+            Verdict::Wrong => {
+                format!("The book is wrong for the problem as entered. It should be {expected}.")
+            }
         };
         std::iter::once(verdict).chain(self.fitting_causes("This is what you get")).collect()
     }

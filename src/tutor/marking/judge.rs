@@ -58,7 +58,11 @@ impl Finding {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(truth: &'a Solver, renumbering: &'a Renumbering, miscopy: Option<&'a Miscopy>) -> Self {
+    pub fn new(
+        truth: &'a Solver,
+        renumbering: &'a Renumbering,
+        miscopy: Option<&'a Miscopy>,
+    ) -> Self {
         Self {
             spec: truth.spec(),
             renumbering,
@@ -80,18 +84,25 @@ impl<'a> Judge<'a> {
             self.runs.truth.hand().watch.check()?;
             // A slip or a tie changes which clusters form, and so where their cells belong.
             if !is_sorted {
-                waiting.sort_by_cached_key(|position| std::cmp::Reverse((self.address(&lines[*position]), *position)));
+                waiting.sort_by_cached_key(|position| {
+                    std::cmp::Reverse((self.address(&lines[*position]), *position))
+                });
             }
             let Some(position) = waiting.pop() else { break };
             let later = waiting.iter().rev().map(|position| &lines[*position]);
             let judgement = self.claim(&lines[position], later).and_then(|claim| self.judge(claim));
-            is_sorted = judgement.as_ref().is_ok_and(|judgement| judgement.verdict == Verdict::Right);
+            is_sorted =
+                judgement.as_ref().is_ok_and(|judgement| judgement.verdict == Verdict::Right);
             judged.push((position, judgement));
         }
         self.runs.catch_up();
         Ok(Marking {
             order: judged.iter().map(|(position, _)| *position).collect(),
-            lines: judged.into_iter().sorted_by_key(|(position, _)| *position).map(|(_, line)| line).collect(),
+            lines: judged
+                .into_iter()
+                .sorted_by_key(|(position, _)| *position)
+                .map(|(_, line)| line)
+                .collect(),
             remarks: self.squares.remark().into_iter().collect(),
             truth: self.runs.truth,
             student: self.runs.student,
@@ -144,7 +155,12 @@ impl<'a> Judge<'a> {
 
     /// True under another tie choice that keeps the earlier lines true.
     fn tie(&self, claim: &Claim) -> Search {
-        branch_for(claim, &self.runs.truth, &self.true_claims, &Reach::AnyBranch(self.allowance(TIE_WORK)))
+        branch_for(
+            claim,
+            &self.runs.truth,
+            &self.true_claims,
+            &Reach::AnyBranch(self.allowance(TIE_WORK)),
+        )
     }
 
     /// Follows from values that were written short.
@@ -176,14 +192,23 @@ impl<'a> Judge<'a> {
         let rules = self.runs.outcome(&claim.query).ok()?.rules();
         let open = rules.into_iter().filter(|rule| rule.is_open_in(&self.spec.settings));
         let fitting = |rule: &'static Rule| {
-            let hands = self.runs.entered_then_true_hands().into_iter().map(|hand| hand.following(rule)).collect_vec();
+            let hands = self
+                .runs
+                .entered_then_true_hands()
+                .into_iter()
+                .map(|hand| hand.following(rule))
+                .collect_vec();
             let trial = self.trial(claim);
-            let witness = hands.iter().find_map(|hand| trial.bears_out(hand, &Reach::AnyBranch(allowance.clone())));
-            let witness = witness.or_else(|| rounding::close_by(&trial, &hands, self.habit, &allowance))?;
+            let witness = hands
+                .iter()
+                .find_map(|hand| trial.bears_out(hand, &Reach::AnyBranch(allowance.clone())));
+            let witness =
+                witness.or_else(|| rounding::close_by(&trial, &hands, self.habit, &allowance))?;
             Some(Cause::of_rule(rule, claim, &witness))
         };
         let causes = open.take_while(|_| !allowance.is_spent()).filter_map(fitting);
-        let causes = Some(causes.unique_by(|cause| cause.rule.id).collect_vec()).filter(|causes| !causes.is_empty());
+        let causes = Some(causes.unique_by(|cause| cause.rule.id).collect_vec())
+            .filter(|causes| !causes.is_empty());
         let causes = causes.or_else(|| self.earlier_conventions(claim))?;
         Some(Finding { causes, ..Finding::of(Verdict::Convention) })
     }
@@ -193,7 +218,9 @@ impl<'a> Judge<'a> {
             return None;
         }
         let hands = self.runs.carrying_hands();
-        let witness = self.as_entered(claim, &hands).or_else(|| self.with_unwritten_rounding(claim, &hands))?;
+        let witness = self
+            .as_entered(claim, &hands)
+            .or_else(|| self.with_unwritten_rounding(claim, &hands))?;
         Some(self.conventions.iter().map(|rule| Cause::of_rule(rule, claim, &witness)).collect())
     }
 }
@@ -205,13 +232,19 @@ type Attempt<'a> = fn(&Judge<'a>, &Claim, &[Hand]) -> Option<Witness>;
 impl Judge<'_> {
     fn as_entered(&self, claim: &Claim, hands: &[Hand]) -> Option<Witness> {
         // The true run has been searched already.
-        let mut untried = hands.iter().filter(|hand| !hand.has_the_entries_of(self.runs.truth.hand()));
+        let mut untried =
+            hands.iter().filter(|hand| !hand.has_the_entries_of(self.runs.truth.hand()));
         let reach = Reach::AnyBranch(self.allowance(TIE_WORK));
         untried.find_map(|hand| self.trial(claim).bears_out(hand, &reach))
     }
 
     fn with_unwritten_rounding(&self, claim: &Claim, hands: &[Hand]) -> Option<Witness> {
-        rounding::by_any_route(&self.trial(claim), hands, self.habit, &self.allowance(ROUNDING_WORK))
+        rounding::by_any_route(
+            &self.trial(claim),
+            hands,
+            self.habit,
+            &self.allowance(ROUNDING_WORK),
+        )
     }
 
     fn trial<'t>(&'t self, claim: &'t Claim) -> Trial<'t> {
@@ -227,7 +260,9 @@ impl Judge<'_> {
 /// Reading lines, and keeping what they show.
 impl Judge<'_> {
     fn address(&self, line: &Line) -> Address {
-        self.runs.outcome(&line.query).map_or(Address::new(END, u8::MAX, 0), |outcome| outcome.address())
+        self.runs
+            .outcome(&line.query)
+            .map_or(Address::new(END, u8::MAX, 0), |outcome| outcome.address())
     }
 
     fn read(&self, line: &Line) -> Result<(Claim, Outcome)> {
@@ -246,7 +281,11 @@ impl Judge<'_> {
     }
 
     /// Reads a line. The rest of its table, among the later lines, decides whether it is squared.
-    fn claim<'l>(&mut self, line: &'l Line, later: impl Iterator<Item = &'l Line>) -> Result<Claim> {
+    fn claim<'l>(
+        &mut self,
+        line: &'l Line,
+        later: impl Iterator<Item = &'l Line>,
+    ) -> Result<Claim> {
         let (claim, outcome) = self.read(line)?;
         let Some(table) = SquaredTables::table_of(&outcome) else { return Ok(claim) };
         if !self.squares.has_met(table) {
@@ -261,13 +300,18 @@ impl Judge<'_> {
         let data = &self.spec.data;
         let own = self.runs.outcome(&claim.query)?;
         let truth = self.runs.truth.evaluate(&claim.query).unwrap_or_else(|_| own.clone());
-        let shown = |outcome: &Outcome| match claim.is_squared && !data.written_as(&outcome.value, &claim.typed) {
+        let shown = |outcome: &Outcome| match claim.is_squared
+            && !data.written_as(&outcome.value, &claim.typed)
+        {
             true => squared(&outcome.value),
             false => self.renumbering.to_theirs(outcome),
         };
-        let has_parted = finding.verdict == Verdict::Wrong && self.slips > 0 && !data.same(&own.value, &truth.value);
+        let has_parted = finding.verdict == Verdict::Wrong
+            && self.slips > 0
+            && !data.same(&own.value, &truth.value);
         let expected = shown(&truth);
-        let is_reordered = |items: &Vec<Value>| data.written_as(&Value::Set(items.clone()), &claim.typed);
+        let is_reordered =
+            |items: &Vec<Value>| data.written_as(&Value::Set(items.clone()), &claim.typed);
         Ok(Judgement {
             verdict: if claim.false_link.is_some() { Verdict::Wrong } else { finding.verdict },
             value_verdict: finding.verdict,
@@ -296,7 +340,9 @@ impl Judge<'_> {
         match finding.verdict {
             Verdict::Right | Verdict::Tie => self.true_claims.push(claim),
             Verdict::Rounding | Verdict::Carried => {}
-            Verdict::Convention => self.conventions = finding.causes.iter().map(|cause| cause.rule).collect(),
+            Verdict::Convention => {
+                self.conventions = finding.causes.iter().map(|cause| cause.rule).collect()
+            }
             Verdict::Wrong => self.slips += 1,
         }
     }
@@ -309,14 +355,24 @@ mod tests {
     #[test]
     fn right_is_the_true_value_as_a_student_may_write_it() {
         for typed in ["28/3", "9.33", "9.3", "93.3*10^-1", "(6+7+15)/3 = 28/3 ≈ 9.33"] {
-            assert_eq!(verdicts(THIRDS, &[&format!("center(2, after=1) = {typed}")]), "right", "{typed}");
+            assert_eq!(
+                verdicts(THIRDS, &[&format!("center(2, after=1) = {typed}")]),
+                "right",
+                "{typed}"
+            );
         }
     }
 
     #[test]
     fn a_tie_must_agree_with_the_earlier_lines() {
-        assert_eq!(verdicts(TIED, &["clusters(after=2) = {1,2,6} {7,15}", "centers() = [3, 11]"]), "tie right");
-        assert_eq!(verdicts(TIED, &["clusters(after=2) = {1,2,6,7} {15}", "centers() = [3, 11]"]), "right wrong");
+        assert_eq!(
+            verdicts(TIED, &["clusters(after=2) = {1,2,6} {7,15}", "centers() = [3, 11]"]),
+            "tie right"
+        );
+        assert_eq!(
+            verdicts(TIED, &["clusters(after=2) = {1,2,6,7} {15}", "centers() = [3, 11]"]),
+            "right wrong"
+        );
     }
 
     #[test]
@@ -350,7 +406,8 @@ mod tests {
 
     #[test]
     fn a_false_link_is_wrong_but_its_right_result_is_no_slip_to_carry() {
-        let lines = ["center(2, after=1) = (6+7+16)/2 = 9.33", "distance_to(15, 2, after=1) = 5.67"];
+        let lines =
+            ["center(2, after=1) = (6+7+16)/2 = 9.33", "distance_to(15, 2, after=1) = 5.67"];
         assert_eq!(verdicts(THIRDS, &lines), "wrong right");
     }
 

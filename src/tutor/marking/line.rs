@@ -52,8 +52,12 @@ impl Claim {
     /// The entries that it makes in the run that gave `outcome`.
     pub fn entries(&self, data: &Data, outcome: &Outcome) -> Vec<(Address, Value)> {
         let typed = match (&outcome.value, self.typed.items()) {
-            (Value::List(ours), Ok(theirs)) if outcome.numbering() == Numbering::List && ours.len() == theirs.len() => {
-                let scores = |our: &Value| theirs.iter().map(|their| data.written_as(our, their).into()).collect();
+            (Value::List(ours), Ok(theirs))
+                if outcome.numbering() == Numbering::List && ours.len() == theirs.len() =>
+            {
+                let scores = |our: &Value| {
+                    theirs.iter().map(|their| data.written_as(our, their).into()).collect()
+                };
                 let partners = best_pairing(&ours.iter().map(scores).collect::<Vec<_>>());
                 Value::List(partners.into_iter().map(|partner| theirs[partner].clone()).collect())
             }

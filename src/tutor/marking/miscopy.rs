@@ -39,8 +39,9 @@ impl Miscopy {
         let judged = || marking.judged().map(|(_, judgement)| judgement);
         let is_slip = |judgement: &&Judgement| judgement.value_verdict == Verdict::Wrong;
         let Some(slips) = judged().filter(is_slip).next_array::<2>() else { return vec![] };
-        let is_worked_out =
-            |slip: &&Judgement| slip.own.numbering() != Numbering::Result && !slip.claim.typed.all_numbers().is_empty();
+        let is_worked_out = |slip: &&Judgement| {
+            slip.own.numbering() != Numbering::Result && !slip.claim.typed.all_numbers().is_empty()
+        };
         if truth.data().len() > WORKSHEET_LIMIT || !slips.iter().any(is_worked_out) {
             return vec![];
         }
@@ -49,7 +50,10 @@ impl Miscopy {
         let trials = slips.map(|slip| Trial::new(&slip.claim, truth, &[]));
         let gives_the_slips = |miscopy: &Self| {
             let hand = |slip: &Judgement| slip.hand.clone().entering([miscopy.entry()]);
-            trials.iter().zip(slips).all(|(trial, slip)| trial.bears_out(&hand(slip), &Reach::OwnChoices).is_some())
+            trials
+                .iter()
+                .zip(slips)
+                .all(|(trial, slip)| trial.bears_out(&hand(slip), &Reach::OwnChoices).is_some())
         };
         let keeps_the_earlier = |miscopy: &Self| {
             let run = Solver::quick(truth.spec(), truth.hand().clone().entering([miscopy.entry()]));
@@ -57,7 +61,9 @@ impl Miscopy {
         };
         let allowance = Allowance::new(&truth.hand().watch, MISCOPY_WORK);
         let candidates = givens(truth).into_iter().flat_map(|given| given.miscopies(truth));
-        let affordable = candidates.take_while(|_| !allowance.is_spent()).unique_by(|miscopy| miscopy.deed.clone());
+        let affordable = candidates
+            .take_while(|_| !allowance.is_spent())
+            .unique_by(|miscopy| miscopy.deed.clone());
         affordable.filter(gives_the_slips).filter(keeps_the_earlier).take(MOST_NAMED).collect()
     }
 
@@ -80,7 +86,11 @@ fn givens(truth: &Solver) -> Vec<Given> {
     let data = truth.data();
     let point = |point: usize| {
         let name = if data.named_by_value() { "a point".into() } else { data.name(point) };
-        Some(Given { address: copied_address(point), name, numbers: data.item(point).coordinates().ok()? })
+        Some(Given {
+            address: copied_address(point),
+            name,
+            numbers: data.item(point).coordinates().ok()?,
+        })
     };
     let mut givens = match &data.content {
         Content::Points(_) => (0..data.len()).filter_map(point).collect(),
@@ -94,8 +104,10 @@ fn givens(truth: &Solver) -> Vec<Given> {
         }
         _ => vec![],
     };
-    let start = truth.spec().settings.get(&CENTERS).and_then(|_| truth.ask("centers(after=0)").ok());
-    let centers = start.map(|start| start.entries(&start.value)).unwrap_or_default().into_iter().enumerate();
+    let start =
+        truth.spec().settings.get(&CENTERS).and_then(|_| truth.ask("centers(after=0)").ok());
+    let centers =
+        start.map(|start| start.entries(&start.value)).unwrap_or_default().into_iter().enumerate();
     givens.extend(centers.filter_map(|(center, (address, place))| {
         Some(Given {
             address,
@@ -114,13 +126,15 @@ impl Given {
             numbers
         };
         let misread = self.numbers.iter().enumerate();
-        let misread =
-            misread.flat_map(|(axis, number)| misreadings(number).into_iter().map(move |own| with(axis, own)));
+        let misread = misread.flat_map(|(axis, number)| {
+            misreadings(number).into_iter().map(move |own| with(axis, own))
+        });
         let reversed = self.numbers.iter().rev().cloned().collect_vec();
         let given = truth.data().brief(&Value::place(self.numbers.clone()));
         let miscopy = |numbers: Vec<Number>| {
             let copied = Value::place(numbers);
-            let deed = format!("copy {} as {} instead of {given}", self.name, truth.data().brief(&copied));
+            let deed =
+                format!("copy {} as {} instead of {given}", self.name, truth.data().brief(&copied));
             Miscopy { address: self.address, copied, deed }
         };
         misread.chain([reversed]).filter(|numbers| *numbers != self.numbers).map(miscopy).collect()
@@ -148,7 +162,8 @@ fn misreadings(number: &Number) -> Vec<Number> {
 mod tests {
     use crate::tutor::marking::tests::{marked, verdicts};
 
-    const PLANE: &str = "method = 'kmeans'; points = 'A(1,1) B(2,1) C(5,4) D(7,4) E(7,7)'; centers = ['A', 'C']";
+    const PLANE: &str =
+        "method = 'kmeans'; points = 'A(1,1) B(2,1) C(5,4) D(7,4) E(7,7)'; centers = ['A', 'C']";
 
     #[test]
     fn one_miscopied_coordinate_is_one_slip() {
@@ -160,14 +175,17 @@ mod tests {
         ];
         assert_eq!(verdicts(PLANE, &lines), "right wrong carried carried");
         let marking = marked(PLANE, &lines);
-        assert_eq!(marking.first_slip().unwrap().1.causes[0].deed, "copy D as (1, 4) instead of (7, 4)");
+        assert_eq!(
+            marking.first_slip().unwrap().1.causes[0].deed,
+            "copy D as (1, 4) instead of (7, 4)"
+        );
     }
 
     #[test]
     fn miscopies_that_fit_equally_are_all_named() {
-        let city =
-            "method = 'kmeans'; metric = 'manhattan'; points = 'A(0,0) B(3,0) C(7,7) D(9,1)'; centers = ['A', 'B']";
-        let marking = marked(city, &["distance_to(C, 1, after=0) = 13", "distance_to(C, 2, after=0) = 10"]);
+        let city = "method = 'kmeans'; metric = 'manhattan'; points = 'A(0,0) B(3,0) C(7,7) D(9,1)'; centers = ['A', 'B']";
+        let marking =
+            marked(city, &["distance_to(C, 1, after=0) = 13", "distance_to(C, 2, after=0) = 10"]);
         let deed = &marking.first_slip().unwrap().1.causes[0].deed;
         assert!(deed.contains("as (6, 7)") && deed.contains("as (7, 6)"), "{deed}");
     }

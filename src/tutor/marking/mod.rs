@@ -133,9 +133,13 @@ pub fn mark_against(truth: &Solver, lines: &[Line]) -> Result<Marking> {
     {
         marking = marking.or_better(Judge::new(&branch, &renumbering, None).mark(lines)?);
     }
-    let with_miscopy = |miscopy: &Miscopy| Judge::new(truth, &renumbering, Some(miscopy)).mark(lines);
-    let faults = |miscopy: &Miscopy| with_miscopy(miscopy).map_or(usize::MAX, |marking| marking.faults());
-    if let Some(miscopy) = Miscopy::one_of(Miscopy::that_fit(&marking).into_iter().min_set_by_key(faults)) {
+    let with_miscopy =
+        |miscopy: &Miscopy| Judge::new(truth, &renumbering, Some(miscopy)).mark(lines);
+    let faults =
+        |miscopy: &Miscopy| with_miscopy(miscopy).map_or(usize::MAX, |marking| marking.faults());
+    if let Some(miscopy) =
+        Miscopy::one_of(Miscopy::that_fit(&marking).into_iter().min_set_by_key(faults))
+    {
         marking = marking.or_better(with_miscopy(&miscopy)?);
     }
     cause::diagnose(&mut marking);
@@ -156,7 +160,9 @@ fn in_the_best_numbering(truth: &Solver, lines: &[Line]) -> Result<(Marking, Ren
         }
         let other = Judge::new(truth, &candidate, None).mark(lines)?;
         let is_as_good = other.faults() == best.faults();
-        if other.faults() < best.faults() || (is_voted && is_as_good && other.untrue() < best.untrue()) {
+        if other.faults() < best.faults()
+            || (is_voted && is_as_good && other.untrue() < best.untrue())
+        {
             (best, numbering) = (other, candidate);
         }
     }
@@ -166,7 +172,9 @@ fn in_the_best_numbering(truth: &Solver, lines: &[Line]) -> Result<(Marking, Ren
 impl Marking {
     /// The lines that could be read, in the order of the algorithm.
     pub fn judged(&self) -> impl DoubleEndedIterator<Item = (usize, &Judgement)> {
-        self.order.iter().filter_map(|position| Some((*position, self.lines[*position].as_ref().ok()?)))
+        self.order
+            .iter()
+            .filter_map(|position| Some((*position, self.lines[*position].as_ref().ok()?)))
     }
 
     pub fn count(&self, wanted: impl Fn(Verdict) -> bool) -> usize {
@@ -179,7 +187,8 @@ impl Marking {
 
     /// Such as `6 right, 2 carried and 1 wrong`.
     pub fn tally(&self) -> String {
-        let verdicts = self.judged().map(|(_, judgement)| judgement.verdict).sorted().dedup_with_count();
+        let verdicts =
+            self.judged().map(|(_, judgement)| judgement.verdict).sorted().dedup_with_count();
         listed(verdicts.map(|(count, verdict)| format!("{count} {}", verdict.name())))
     }
 
@@ -205,13 +214,16 @@ impl Marking {
         self.judged().find(|(_, judgement)| judgement.verdict == Verdict::Rounding)?;
         let (_, last) = self.judged().rfind(|(_, judgement)| !judgement.expected.is_whole())?;
         let pairs = last.expected.all_numbers().into_iter().zip(last.claim.typed.all_numbers());
-        let (truth, typed) = pairs.filter(|_| last.verdict <= Verdict::Rounding).max_by_key(|(truth, typed)| {
-            let [low, high] = accepted_range(truth, 2);
-            !(&low..=&high).contains(typed)
-        })?;
+        let (truth, typed) =
+            pairs.filter(|_| last.verdict <= Verdict::Rounding).max_by_key(|(truth, typed)| {
+                let [low, high] = accepted_range(truth, 2);
+                !(&low..=&high).contains(typed)
+            })?;
         let [low, high] = accepted_range(truth, 2);
         let fate = if (&low..=&high).contains(&typed) { "still pass" } else { "lose the marks" };
         let (low, high, typed) = (low.fixed(2), high.fixed(2), typed.brief());
-        Some(format!("An exam that asks for two decimals accepts {low} to {high}, so your {typed} would {fate}."))
+        Some(format!(
+            "An exam that asks for two decimals accepts {low} to {high}, so your {typed} would {fate}."
+        ))
     }
 }

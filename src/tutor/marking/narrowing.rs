@@ -26,18 +26,25 @@ impl Judgement {
         if self.causes.len() < 2 {
             return None;
         }
-        let runs = self.causes.iter().map(|cause| Solver::as_by_hand(&self.spec, cause.hand.clone()).ok());
+        let runs =
+            self.causes.iter().map(|cause| Solver::as_by_hand(&self.spec, cause.hand.clone()).ok());
         let runs: Vec<Solver> = runs.collect::<Option<_>>()?;
         let cell = |(position, query): (usize, &Query)| {
-            let outcomes: Vec<Outcome> = runs.iter().map(|run| run.evaluate(query).ok()).collect::<Option<_>>()?;
+            let outcomes: Vec<Outcome> =
+                runs.iter().map(|run| run.evaluate(query).ok()).collect::<Option<_>>()?;
             let is_earlier = outcomes[0].address() < self.own.address();
-            is_earlier.then(|| TellingCell { position, values: outcomes.into_iter().map(|own| own.value).collect() })
+            is_earlier.then(|| TellingCell {
+                position,
+                values: outcomes.into_iter().map(|own| own.value).collect(),
+            })
         };
         let pairs_told_apart = |cell: &TellingCell| {
             cell.values.iter().array_combinations().filter(|[a, b]| !self.data().same(a, b)).count()
         };
         let cells = cells.iter().enumerate().take(4 * SUSPECT_LIMIT).filter_map(cell);
-        cells.filter(|cell| pairs_told_apart(cell) > 0).min_by_key(|cell| std::cmp::Reverse(pairs_told_apart(cell)))
+        cells
+            .filter(|cell| pairs_told_apart(cell) > 0)
+            .min_by_key(|cell| std::cmp::Reverse(pairs_told_apart(cell)))
     }
 }
 
@@ -54,10 +61,17 @@ pub fn narrowing_blank(marking: &Marking, empty: &[Query]) -> Option<usize> {
     if let Some(telling) = slip.telling_cell(empty) {
         return Some(telling.position);
     }
-    let earlier = marking.judged().map(|(_, judgement)| judgement).take_while(|own| !std::ptr::eq(*own, slip));
+    let earlier = marking
+        .judged()
+        .map(|(_, judgement)| judgement)
+        .take_while(|own| !std::ptr::eq(*own, slip));
     let earlier = earlier.filter(|judgement| judgement.verdict.is_true()).collect_vec();
     let read = |(position, query): (usize, &Query)| Some((position, truth.evaluate(query).ok()?));
-    let cells = empty.iter().enumerate().filter_map(read).filter(|(_, cell)| cell.address() < slip.own.address());
+    let cells = empty
+        .iter()
+        .enumerate()
+        .filter_map(read)
+        .filter(|(_, cell)| cell.address() < slip.own.address());
     let cells = cells.sorted_by_key(|(_, cell)| cell.address()).tail(SUSPECT_LIMIT).collect_vec();
     let wanted = truth.evaluate(&slip.claim.query).ok()?.value;
 
@@ -69,17 +83,26 @@ pub fn narrowing_blank(marking: &Marking, empty: &[Query]) -> Option<usize> {
         let slips = possible_slips(cell);
         if slips.is_empty() {
             // A choice that we cannot vary, such as a merge: suspect it unless a later entry was right.
-            let is_cleared = earlier.last().is_some_and(|judgement| judgement.own.address() > cell.address());
+            let is_cleared =
+                earlier.last().is_some_and(|judgement| judgement.own.address() > cell.address());
             let is_choice = !cell.entries(&cell.value).is_empty();
-            return (is_choice && !is_cleared).then(|| (false, (0..cells.len()).map(|other| other >= own).collect()));
+            return (is_choice && !is_cleared)
+                .then(|| (false, (0..cells.len()).map(|other| other >= own).collect()));
         }
-        let slipped =
-            |value: &Value| Solver::quick(truth.spec(), truth.hand().clone().entering(cell.entries(value))).ok();
-        let fits = |solver: &Solver| {
-            changes(solver, &slip.claim.query, &wanted) && earlier.iter().all(|judgement| judgement.claim.holds(solver))
+        let slipped = |value: &Value| {
+            Solver::quick(truth.spec(), truth.hand().clone().entering(cell.entries(value))).ok()
         };
-        let solver = slips.iter().filter_map(slipped).filter(fits).min_by_key(|solver| !slip.claim.holds(solver))?;
-        let shows = cells.iter().map(|(position, other)| changes(&solver, &empty[*position], &other.value));
+        let fits = |solver: &Solver| {
+            changes(solver, &slip.claim.query, &wanted)
+                && earlier.iter().all(|judgement| judgement.claim.holds(solver))
+        };
+        let solver = slips
+            .iter()
+            .filter_map(slipped)
+            .filter(fits)
+            .min_by_key(|solver| !slip.claim.holds(solver))?;
+        let shows =
+            cells.iter().map(|(position, other)| changes(&solver, &empty[*position], &other.value));
         Some((slip.claim.holds(&solver), shows.collect()))
     };
     let allowance = Allowance::new(&truth.hand().watch, NARROWING_WORK);
@@ -87,8 +110,10 @@ pub fn narrowing_blank(marking: &Marking, empty: &[Query]) -> Option<usize> {
     let suspects = nearest_first.filter_map(symptoms).max_set_by_key(|(explains, _)| *explains);
     let showing = |cell: &usize| suspects.iter().filter(|(_, shows)| shows[*cell]).count();
     // A choice is quicker to give than a distance, and a right one clears the distances behind it.
-    let is_choice =
-        |cell: &usize| cells[*cell].1.numbering() == Numbering::Result || cells[*cell].1.value.all_numbers().is_empty();
+    let is_choice = |cell: &usize| {
+        cells[*cell].1.numbering() == Numbering::Result
+            || cells[*cell].1.value.all_numbers().is_empty()
+    };
     // The wrong entry itself is one more suspect, which no earlier cell shows.
     let imbalance = |cell: &usize| (2 * showing(cell)).abs_diff(suspects.len() + 1);
     (0..cells.len())

@@ -43,7 +43,10 @@ impl Renumbering {
         let (mut rounds, mut all) = (vec![], vec![]);
         for (_, judgement) in marking.judged().filter(|_| marking.untrue() > 0) {
             let outcome = marking.truth.evaluate(&judgement.claim.query).ok();
-            let Some(outcome) = outcome.filter(|outcome| outcome.numbering() != Numbering::Nowhere) else { continue };
+            let Some(outcome) = outcome.filter(|outcome| outcome.numbering() != Numbering::Nowhere)
+            else {
+                continue;
+            };
             rounds.push(round(&outcome));
             let pairs = pairs(&marking.truth, &judgement.claim, &outcome);
             all.extend(pairs.into_iter().map(|(theirs, ours)| (round(&outcome), theirs, ours)));
@@ -52,7 +55,11 @@ impl Renumbering {
         if rounds.len() < 2 {
             return vec![];
         }
-        let count = marking.truth.ask("centers()").ok().and_then(|centers| Some(centers.value.items().ok()?.len()));
+        let count = marking
+            .truth
+            .ask("centers()")
+            .ok()
+            .and_then(|centers| Some(centers.value.items().ok()?.len()));
         let size = all
             .iter()
             .map(|(_, theirs, ours)| theirs.max(ours) + 1)
@@ -77,17 +84,26 @@ impl Renumbering {
             .skip(1)
             .take_while(|_| size <= CLUSTERS_PERMUTED && marking.faults() > 0);
         let others = others.filter(|numbering| support(&all, numbering) >= support(&all, &same));
-        voted.into_iter().chain(others.map(|numbering| (each_round(&|_| numbering.clone()), false))).collect()
+        voted
+            .into_iter()
+            .chain(others.map(|numbering| (each_round(&|_| numbering.clone()), false)))
+            .collect()
     }
 
     pub fn to_ours(&self, claim: Claim, outcome: &Outcome) -> Claim {
-        let (Some(numbering), Some(read)) = (self.0.get(&round(outcome)), outcome.call()) else { return claim };
+        let (Some(numbering), Some(read)) = (self.0.get(&round(outcome)), outcome.call()) else {
+            return claim;
+        };
         let ours = |theirs: &Value| numbering.get(position(theirs)?).map(|ours| ours + 1);
         match (outcome.numbering(), &claim.typed) {
-            (Numbering::Argument(at), _) if let Some(ours) = read.arguments.get(at).and_then(ours) => {
+            (Numbering::Argument(at), _)
+                if let Some(ours) = read.arguments.get(at).and_then(ours) =>
+            {
                 Claim { query: claim.query.with_argument(at, ours), ..claim }
             }
-            (Numbering::Result, typed) if let Some(ours) = ours(typed) => Claim { typed: Value::count(ours), ..claim },
+            (Numbering::Result, typed) if let Some(ours) = ours(typed) => {
+                Claim { typed: Value::count(ours), ..claim }
+            }
             (Numbering::List, Value::List(items)) if items.len() == numbering.len() => {
                 let items = numbering.iter().zip(items).sorted_by_key(|(ours, _)| **ours);
                 Claim { typed: Value::List(items.map(|(_, item)| item.clone()).collect()), ..claim }
@@ -127,26 +143,40 @@ fn elected(votes: &[Vote], incumbent: &[usize]) -> Vec<usize> {
     let mut scores = vec![vec![0; incumbent.len()]; incumbent.len()];
     votes.iter().for_each(|(_, theirs, ours)| scores[*theirs][*ours] += 1);
     let best = best_pairing(&scores);
-    if support(votes, &best) >= support(votes, incumbent) + LEAST_GAIN { best } else { incumbent.to_vec() }
+    if support(votes, &best) >= support(votes, incumbent) + LEAST_GAIN {
+        best
+    } else {
+        incumbent.to_vec()
+    }
 }
 
 /// The clusters of theirs and ours that a line shows to be the same.
 fn pairs(truth: &Solver, claim: &Claim, outcome: &Outcome) -> Vec<(usize, usize)> {
     let data = truth.data();
     let pairs = match (outcome.numbering(), &claim.typed) {
-        (Numbering::Result, typed) => position(typed).zip(position(&outcome.value)).into_iter().collect(),
+        (Numbering::Result, typed) => {
+            position(typed).zip(position(&outcome.value)).into_iter().collect()
+        }
         (Numbering::Argument(at), _) => {
             let theirs = outcome.call().and_then(|read| position(read.arguments.get(at)?));
-            let others = (0..CLUSTERS_MATCHED)
-                .map_while(|ours| Some((ours, truth.evaluate(&claim.query.with_argument(at, ours + 1)).ok()?)));
-            let claim =
-                Claim { is_squared: outcome.call().is_some_and(|read| read.function.only_compared), ..claim.clone() };
-            others.filter(|(_, other)| claim.fits(data, other)).filter_map(|(ours, _)| Some((theirs?, ours))).collect()
+            let others = (0..CLUSTERS_MATCHED).map_while(|ours| {
+                Some((ours, truth.evaluate(&claim.query.with_argument(at, ours + 1)).ok()?))
+            });
+            let claim = Claim {
+                is_squared: outcome.call().is_some_and(|read| read.function.only_compared),
+                ..claim.clone()
+            };
+            others
+                .filter(|(_, other)| claim.fits(data, other))
+                .filter_map(|(ours, _)| Some((theirs?, ours)))
+                .collect()
         }
         (Numbering::List, typed @ (Value::List(theirs) | Value::Set(theirs))) => {
             let ours = outcome.value.items().unwrap_or_default();
             match (Partition::read(data, typed), Partition::read(data, &outcome.value)) {
-                (Ok(theirs), Ok(ours)) => theirs.matched_to(&ours).into_iter().enumerate().collect(),
+                (Ok(theirs), Ok(ours)) => {
+                    theirs.matched_to(&ours).into_iter().enumerate().collect()
+                }
                 _ => itertools::iproduct!(0..theirs.len(), 0..ours.len())
                     .filter(|(their, our)| data.written_as(&ours[*our], &theirs[*their]))
                     .collect(),

@@ -31,17 +31,28 @@ impl Habit {
     pub fn learn(&mut self, typed: &Value, unrounded: &Value) {
         let mut pairs = typed.all_numbers().into_iter().zip(unrounded.all_numbers());
         // 2.5 for 2.504 is two places with the last zero left off.
-        self.keeps_one_place |= pairs.any(|(typed, whole)| typed.places() == 1 && whole.rounded(2) != *typed);
+        self.keeps_one_place |=
+            pairs.any(|(typed, whole)| typed.places() == 1 && whole.rounded(2) != *typed);
     }
 }
 
 /// A run of one of these hands that gives the value, even if rounding changed one of its choices.
-pub(super) fn by_any_route(trial: &Trial, hands: &[Hand], habit: Habit, allowance: &Allowance) -> Option<Witness> {
+pub(super) fn by_any_route(
+    trial: &Trial,
+    hands: &[Hand],
+    habit: Habit,
+    allowance: &Allowance,
+) -> Option<Witness> {
     Search::new(trial, hands, habit, allowance)?.run()
 }
 
 /// As `by_any_route`, but only where the value is close to that of the hand as it stands.
-pub(super) fn close_by(trial: &Trial, hands: &[Hand], habit: Habit, allowance: &Allowance) -> Option<Witness> {
+pub(super) fn close_by(
+    trial: &Trial,
+    hands: &[Hand],
+    habit: Habit,
+    allowance: &Allowance,
+) -> Option<Witness> {
     let mut search = Search::new(trial, hands, habit, allowance)?;
     search.routes.retain(|route| route.is_close);
     search.run()
@@ -73,14 +84,20 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn new(trial: &'a Trial<'a>, hands: &[Hand], habit: Habit, allowance: &'a Allowance) -> Option<Self> {
+    fn new(
+        trial: &'a Trial<'a>,
+        hands: &[Hand],
+        habit: Habit,
+        allowance: &'a Allowance,
+    ) -> Option<Self> {
         // Nobody works a larger problem by hand.
         if trial.data().len() > WORKSHEET_LIMIT {
             return None;
         }
         let usual = hands.iter().find_map(|hand| trial.outcome(hand))?;
         let is_choice = usual.numbering() == Numbering::Result;
-        let typed = trial.claim.typed.all_numbers().into_iter().filter(|_| !is_choice).cloned().collect();
+        let typed =
+            trial.claim.typed.all_numbers().into_iter().filter(|_| !is_choice).cloned().collect();
         let mut search = Self { trial, habit, allowance, typed, routes: vec![], runs: vec![] };
         for (ways, hand) in iproduct!(std::iter::once(&[][..]).chain(usual.ways()), hands) {
             let hand = hand.clone().taking(ways);
@@ -93,7 +110,11 @@ impl<'a> Search<'a> {
     }
 
     fn run(mut self) -> Option<Witness> {
-        let unrounded = self.routes.iter().map(|route| &route.start).find(|start| self.is_written_as(&start.outcome));
+        let unrounded = self
+            .routes
+            .iter()
+            .map(|route| &route.start)
+            .find(|start| self.is_written_as(&start.outcome));
         if let Some(start) = unrounded {
             return Some(start.clone());
         }
@@ -108,14 +129,19 @@ impl<'a> Search<'a> {
     /// An outcome's numbers, in the order and on the scale of the student's.
     fn numbers(&self, outcome: &Outcome) -> Vec<Number> {
         let numbers = outcome.value.all_numbers().into_iter().cloned();
-        numbers.map(|number| if self.trial.claim.is_squared { number.square() } else { number }).collect()
+        numbers
+            .map(|number| if self.trial.claim.is_squared { number.square() } else { number })
+            .collect()
     }
 
     /// Also takes 3 for 2.996: two places, with the zeros left off.
     fn is_written_as(&self, outcome: &Outcome) -> bool {
         let numbers = self.numbers(outcome);
-        let is_kept = |(own, typed): (&Number, &Number)| own.may_be_written(typed) || own.rounded(2) == *typed;
-        let are_kept = numbers.len() == self.typed.len() && numbers.iter().zip(&self.typed).all(is_kept);
+        let is_kept = |(own, typed): (&Number, &Number)| {
+            own.may_be_written(typed) || own.rounded(2) == *typed
+        };
+        let are_kept =
+            numbers.len() == self.typed.len() && numbers.iter().zip(&self.typed).all(is_kept);
         self.trial.claim.fits(self.trial.data(), outcome) || (are_kept && !numbers.is_empty())
     }
 
@@ -134,7 +160,9 @@ impl<'a> Search<'a> {
             Figures(_) => true,
         };
         // A value far away needs a changed choice, which is made between cells, or else very coarse terms.
-        let may_be_far = is_choice || layers == LAYERS[0] || (precision == Places(1) && self.habit.keeps_one_place);
+        let may_be_far = is_choice
+            || layers == LAYERS[0]
+            || (precision == Places(1) && self.habit.keeps_one_place);
         let may_get_there = route.is_close || (!FINE.contains(&precision) && may_be_far);
         suits_the_typed && may_get_there
     }
@@ -142,12 +170,15 @@ impl<'a> Search<'a> {
     fn try_styles(&mut self, precisions: &[Precision]) -> Option<Witness> {
         let styles = iproduct!(precisions.iter().copied(), [Nearest, CutOff], LAYERS);
         for ((precision, direction, layers), route) in iproduct!(styles, 0..self.routes.len()) {
-            if self.allowance.is_spent() || !self.is_worth_trying(&self.routes[route], precision, layers) {
+            if self.allowance.is_spent()
+                || !self.is_worth_trying(&self.routes[route], precision, layers)
+            {
                 continue;
             }
             let Witness { hand, outcome } = &self.routes[route].start;
             // The line's own value is compared with what was typed, so it is not rounded first.
-            let spared = outcome.entries(&outcome.value).into_iter().map(|(address, _)| address).collect();
+            let spared =
+                outcome.entries(&outcome.value).into_iter().map(|(address, _)| address).collect();
             let rounding = Rounding { precision, direction, layers };
             let hand = hand.clone().rounding(rounding, spared);
             let Some(outcome) = self.trial.outcome(&hand) else { continue };
@@ -163,9 +194,13 @@ impl<'a> Search<'a> {
     /// Whether a style keeps enough digits that a student who typed this value may have mixed it with others.
     fn is_careful(&self, precision: Precision) -> bool {
         match precision {
-            Places(1) => self.habit.keeps_one_place && self.typed.iter().all(|typed| typed.places() <= 1),
+            Places(1) => {
+                self.habit.keeps_one_place && self.typed.iter().all(|typed| typed.places() <= 1)
+            }
             Places(_) => true,
-            Figures(figures) => figures >= 3 && self.typed.iter().all(|typed| typed.figures() <= figures),
+            Figures(figures) => {
+                figures >= 3 && self.typed.iter().all(|typed| typed.figures() <= figures)
+            }
         }
     }
 
@@ -176,21 +211,35 @@ impl<'a> Search<'a> {
         let brackets = |route: &&Route| {
             let start = self.numbers(&route.start.outcome);
             let is_sibling = |run: &&Run| self.routes[run.route].ways == route.ways;
-            let runs = self.runs.iter().filter(is_sibling).filter(|run| self.is_careful(run.rounding.precision));
+            let runs = self
+                .runs
+                .iter()
+                .filter(is_sibling)
+                .filter(|run| self.is_careful(run.rounding.precision));
             // A run that lands further off has changed a choice, and says nothing of the values between.
-            let values =
-                runs.map(|run| self.numbers(&run.result.outcome)).filter(|own| is_near(own, &start, 0.02, 3.0 * unit));
+            let values = runs
+                .map(|run| self.numbers(&run.result.outcome))
+                .filter(|own| is_near(own, &start, 0.02, 3.0 * unit));
             let values = values.chain([start.clone()]).collect_vec();
-            let is_inside =
-                |(index, typed)| is_among(values.iter().map(|numbers: &Vec<Number>| &numbers[index]), typed);
-            self.typed.iter().enumerate().all(|(index, typed): (usize, &Number)| is_inside((index, typed)))
+            let is_inside = |(index, typed)| {
+                is_among(values.iter().map(|numbers: &Vec<Number>| &numbers[index]), typed)
+            };
+            self.typed
+                .iter()
+                .enumerate()
+                .all(|(index, typed): (usize, &Number)| is_inside((index, typed)))
         };
-        self.routes.iter().filter(|route| route.is_close).find(brackets).map(|route| route.start.clone())
+        self.routes
+            .iter()
+            .filter(|route| route.is_close)
+            .find(brackets)
+            .map(|route| route.start.clone())
     }
 
     /// Rounding can make two values equal, and the student may then take either.
     fn on_a_tie(&self) -> Option<Witness> {
-        let starts = self.routes.iter().filter(|route| !route.ways.is_empty()).map(|route| &route.start);
+        let starts =
+            self.routes.iter().filter(|route| !route.ways.is_empty()).map(|route| &route.start);
         let results = starts.chain(self.runs.iter().map(|run| &run.result));
         let tied = results.filter(|result| !result.outcome.ties().is_empty()).collect_vec();
         [Reach::OwnChoices, Reach::AnyBranch(self.allowance.clone())].iter().find_map(|reach| {
@@ -202,7 +251,9 @@ impl<'a> Search<'a> {
 
 /// Whether each number is within a share of the other's size, plus a margin.
 fn is_near(numbers: &[Number], others: &[Number], share: f64, margin: f64) -> bool {
-    let is_near = |(a, b): (&Number, &Number)| (a.float() - b.float()).abs() <= share * b.float().abs() + margin;
+    let is_near = |(a, b): (&Number, &Number)| {
+        (a.float() - b.float()).abs() <= share * b.float().abs() + margin
+    };
     !numbers.is_empty() && numbers.len() == others.len() && numbers.iter().zip(others).all(is_near)
 }
 
@@ -219,7 +270,8 @@ fn is_among<'a>(values: impl Iterator<Item = &'a Number> + Clone, typed: &Number
 mod tests {
     use crate::tutor::marking::tests::verdicts;
 
-    const SPREAD: &str = "points = [[10, 29], [18, 25], [27, 21], [29, 3], [11, 12], [23, 10], [1, 15]]";
+    const SPREAD: &str =
+        "points = [[10, 29], [18, 25], [27, 21], [29, 3], [11, 12], [23, 10], [1, 15]]";
 
     #[test]
     fn ward_may_be_worked_from_rounded_means() {
@@ -232,7 +284,10 @@ mod tests {
 
     #[test]
     fn a_sum_may_be_of_rounded_or_cut_off_terms() {
-        assert_eq!(verdicts(&format!("method = 'kmeans'; k = 1; {SPREAD}"), &["sse() = 1119.22"]), "rounding");
+        assert_eq!(
+            verdicts(&format!("method = 'kmeans'; k = 1; {SPREAD}"), &["sse() = 1119.22"]),
+            "rounding"
+        );
         let medoids = format!("method = 'kmedoids'; medoids = ['P1', 'P2']; {SPREAD}");
         assert_eq!(verdicts(&medoids, &["cost(after=0) = 81.64"]), "rounding");
         assert_eq!(verdicts(&medoids, &["cost(after=0) = 81.84"]), "wrong");
@@ -240,6 +295,9 @@ mod tests {
 
     #[test]
     fn one_figure_is_never_cut_off() {
-        assert_eq!(verdicts("method = 'agglomerative'; points = [0, 0.26, 1]", &["height(1) = 0.2"]), "wrong");
+        assert_eq!(
+            verdicts("method = 'agglomerative'; points = [0, 0.26, 1]", &["height(1) = 0.2"]),
+            "wrong"
+        );
     }
 }

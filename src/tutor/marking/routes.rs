@@ -47,18 +47,23 @@ impl Judgement {
             _ if self.follows.is_some() => "Right route from your entries",
             _ => "Right route",
         };
-        let right = self.route(title, self.due_working(), self.follows.as_ref().unwrap_or(&self.expected));
+        let right =
+            self.route(title, self.due_working(), self.follows.as_ref().unwrap_or(&self.expected));
         std::iter::once(right).chain(self.student_route()).collect()
     }
 
     fn student_route(&self) -> Option<Route> {
         let [cause] = self.causes.as_slice() else { return None };
-        let outcome = Solver::as_by_hand(&self.spec, cause.hand.clone()).ok()?.evaluate(&cause.query).ok()?;
+        let outcome =
+            Solver::as_by_hand(&self.spec, cause.hand.clone()).ok()?.evaluate(&cause.query).ok()?;
         Some(self.route("Your route", outcome.arithmetic(self.entry_at_fault()), &self.typed))
     }
 
     fn route(&self, title: &str, working: Working, value: &Value) -> Route {
         let arrival = format!("→ {}", self.data().show(value));
-        Route { title: title.into(), lines: working.lines.into_iter().tail(LINES_SHOWN).chain([arrival]).collect() }
+        Route {
+            title: title.into(),
+            lines: working.lines.into_iter().tail(LINES_SHOWN).chain([arrival]).collect(),
+        }
     }
 }

@@ -59,7 +59,9 @@ impl Runs {
 
     /// On the student's run; if that has no such value, on the true one or a tie branch of it.
     pub fn outcome(&self, query: &Query) -> Result<Outcome> {
-        let on_a_branch = |fault| neighbors(&self.truth).find_map(|branch| branch.evaluate(query).ok()).ok_or(fault);
+        let on_a_branch = |fault| {
+            neighbors(&self.truth).find_map(|branch| branch.evaluate(query).ok()).ok_or(fault)
+        };
         self.student.evaluate(query).or_else(|_| self.truth.evaluate(query)).or_else(on_a_branch)
     }
 
@@ -91,7 +93,8 @@ impl Runs {
             // Of a list with one slip in it, the other items may only be written short.
             let exact = own.entries(&own.value);
             let is_short = |(address, typed): &(Address, Value)| {
-                let shortens = |value: &Value| data.written_as(value, typed) && !data.same(value, typed);
+                let shortens =
+                    |value: &Value| data.written_as(value, typed) && !data.same(value, typed);
                 exact.iter().any(|(own, value)| own == address && shortens(value))
             };
             let kept = entries.iter().filter(|entry| !is_short(entry)).cloned();
@@ -106,7 +109,8 @@ impl Runs {
 
     pub fn catch_up(&mut self) {
         let is_its_run = |solver: &Solver| {
-            solver.hand().has_the_entries_of(&self.entered) && solver.hand().has_the_picks_of(&self.entered)
+            solver.hand().has_the_entries_of(&self.entered)
+                && solver.hand().has_the_picks_of(&self.entered)
         };
         if is_its_run(&self.truth) {
             self.student = self.truth.clone();

@@ -44,7 +44,10 @@ impl<'a> Trial<'a> {
     pub fn bears_out(&self, hand: &Hand, reach: &Reach) -> Option<Witness> {
         let found = branch_for(self.claim, &self.solver(hand)?, self.true_claims, reach).found()?;
         let is_legal = found.hand.has_the_picks_of(hand) || self.keeps_the_true_lines(&found.hand);
-        is_legal.then(|| Witness { hand: hand.clone().on_branch_of(&found.hand), outcome: found.outcome })
+        is_legal.then(|| Witness {
+            hand: hand.clone().on_branch_of(&found.hand),
+            outcome: found.outcome,
+        })
     }
 
     /// Entries make the earlier lines hold on any branch, so a new one must be tried without them.

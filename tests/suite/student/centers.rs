@@ -16,18 +16,29 @@ pub fn kmeans(sheet: &mut Sheet, pen: &mut Pen) -> Option<String> {
         for (point, place) in sheet.points.iter().enumerate() {
             let distance = |(center, at): (usize, &Point)| {
                 let distance = sheet.distance(pen, place, at);
-                pen.number(format!("distance_to({}, {}, after={})", name(point), center + 1, round - 1), distance)
+                pen.number(
+                    format!("distance_to({}, {}, after={})", name(point), center + 1, round - 1),
+                    distance,
+                )
             };
             let distances = centers.iter().enumerate().map(distance).collect_vec();
             let query = format!("cluster_of({}, after={round})", name(point));
             clusters.push(pen.choose(query, &distances, |cluster| (cluster + 1).to_string()));
         }
         let groups = groups(&clusters, k);
-        for (cluster, members) in groups.iter().enumerate().filter(|(_, members)| !members.is_empty()) {
-            centers[cluster] =
-                pen.place(format!("center({}, after={round})", cluster + 1), mean(&sheet.points, members));
+        for (cluster, members) in
+            groups.iter().enumerate().filter(|(_, members)| !members.is_empty())
+        {
+            centers[cluster] = pen.place(
+                format!("center({}, after={round})", cluster + 1),
+                mean(&sheet.points, members),
+            );
         }
-        let sse = groups.iter().zip(&centers).map(|(members, center)| sheet.sse(pen, members, center)).sum();
+        let sse = groups
+            .iter()
+            .zip(&centers)
+            .map(|(members, center)| sheet.sse(pen, members, center))
+            .sum();
         pen.number(format!("sse(after={round})"), sse);
     }
     Some(sheet.toml("kmeans", &format!("centers = {:?}", (0..k).map(name).collect_vec())))
@@ -35,17 +46,26 @@ pub fn kmeans(sheet: &mut Sheet, pen: &mut Pen) -> Option<String> {
 
 pub fn kmedoids(sheet: &mut Sheet, pen: &mut Pen) -> Option<String> {
     let matrix = sheet.matrix(pen);
-    let cost = |medoids: &[usize]| -> f64 { matrix.iter().map(|row| row[medoids[0]].min(row[medoids[1]])).sum() };
+    let cost = |medoids: &[usize]| -> f64 {
+        matrix.iter().map(|row| row[medoids[0]].min(row[medoids[1]])).sum()
+    };
     let is_one_swap = sheet.variant.is_multiple_of(3);
     let mut medoids = vec![0, 1];
     let mut current = pen.number("cost(after=0)".into(), cost(&medoids));
     for round in 1..=if is_one_swap { 1 } else { 2 } {
-        let swaps = (0..2).cartesian_product(0..sheet.len()).filter(|(_, point)| !medoids.contains(point));
+        let swaps =
+            (0..2).cartesian_product(0..sheet.len()).filter(|(_, point)| !medoids.contains(point));
         let swaps = swaps.filter(|swap| !is_one_swap || *swap == (1, 3)).collect_vec();
-        let swapped =
-            |(slot, point): (usize, usize)| if slot == 0 { vec![point, medoids[1]] } else { vec![medoids[0], point] };
+        let swapped = |(slot, point): (usize, usize)| {
+            if slot == 0 { vec![point, medoids[1]] } else { vec![medoids[0], point] }
+        };
         let written = |swap: &(usize, usize)| {
-            let query = format!("swap_cost({}, {}, after={})", name(medoids[swap.0]), name(swap.1), round - 1);
+            let query = format!(
+                "swap_cost({}, {}, after={})",
+                name(medoids[swap.0]),
+                name(swap.1),
+                round - 1
+            );
             pen.number(query, cost(&swapped(*swap)))
         };
         let costs = swaps.iter().map(written).collect_vec();
@@ -62,12 +82,13 @@ pub fn kmedoids(sheet: &mut Sheet, pen: &mut Pen) -> Option<String> {
     if is_one_swap {
         pen.state("medoids()".into(), set(&medoids));
     }
-    Some(
-        sheet.toml(
-            "kmedoids",
-            &format!("medoids = ['P1', 'P2']; {}", if is_one_swap { "swap = ['P2', 'P4']" } else { "" }),
+    Some(sheet.toml(
+        "kmedoids",
+        &format!(
+            "medoids = ['P1', 'P2']; {}",
+            if is_one_swap { "swap = ['P2', 'P4']" } else { "" }
         ),
-    )
+    ))
 }
 
 pub fn bisecting(sheet: &mut Sheet, pen: &mut Pen) -> Option<String> {
@@ -90,14 +111,21 @@ pub fn xmeans(sheet: &mut Sheet, pen: &mut Pen) -> Option<String> {
     pen.state("clusters(after=0)".into(), sets(&clusters));
     for members in clusters.iter().filter(|members| members.len() > 2) {
         for groups in [vec![members.clone()], sheet.halves(members)?] {
-            let (r, m, k) = (members.len() as f64, sheet.points[0].len() as f64, groups.len() as f64);
+            let (r, m, k) =
+                (members.len() as f64, sheet.points[0].len() as f64, groups.len() as f64);
             let sse = sheet.total_sse(pen, &groups);
             let variance = pen.term(sse / (m * (r - k)));
-            let sizes: f64 =
-                groups.iter().map(|own| own.len() as f64).map(|size| pen.term(size * (size / r).ln())).sum();
+            let sizes: f64 = groups
+                .iter()
+                .map(|own| own.len() as f64)
+                .map(|size| pen.term(size * (size / r).ln()))
+                .sum();
             let density = pen.term(r * m / 2.0 * (std::f64::consts::TAU * variance).ln());
             let charge = pen.term(k * (m + 1.0) / 2.0 * r.ln());
-            pen.number(format!("bic_of({})", sets(&groups)), sizes - density - m * (r - k) / 2.0 - charge);
+            pen.number(
+                format!("bic_of({})", sets(&groups)),
+                sizes - density - m * (r - k) / 2.0 - charge,
+            );
         }
     }
     Some(sheet.toml("xmeans", ""))
@@ -105,10 +133,15 @@ pub fn xmeans(sheet: &mut Sheet, pen: &mut Pen) -> Option<String> {
 
 /// The partition into k with the least SSE, by trying them all. `None` at a tie.
 fn best_groups(sheet: &Sheet, k: usize) -> Option<Vec<Vec<usize>>> {
-    let all = (0..sheet.len()).map(|_| 0..k).multi_cartesian_product().map(|clusters| groups(&clusters, k));
-    let proper = all.filter(|groups| groups.iter().all(|members| !members.is_empty()) && groups.is_sorted());
-    let sse =
-        |groups: &Vec<Vec<usize>>| (groups.iter().map(|members| sheet.true_sse(members)).sum::<f64>() * 1e6) as i64;
+    let all = (0..sheet.len())
+        .map(|_| 0..k)
+        .multi_cartesian_product()
+        .map(|clusters| groups(&clusters, k));
+    let proper =
+        all.filter(|groups| groups.iter().all(|members| !members.is_empty()) && groups.is_sorted());
+    let sse = |groups: &Vec<Vec<usize>>| {
+        (groups.iter().map(|members| sheet.true_sse(members)).sum::<f64>() * 1e6) as i64
+    };
     proper.min_set_by_key(sse).into_iter().exactly_one().ok()
 }
 
@@ -124,17 +157,24 @@ pub fn elbow(sheet: &mut Sheet, pen: &mut Pen) -> Option<String> {
 fn silhouettes(matrix: &[Vec<f64>], groups: &[Vec<usize>], cut: &str, pen: &mut Pen) {
     let mut scores = vec![];
     for (point, row) in matrix.iter().enumerate() {
-        let (own, others): (Vec<_>, Vec<_>) = groups.iter().partition(|members| members.contains(&point));
+        let (own, others): (Vec<_>, Vec<_>) =
+            groups.iter().partition(|members| members.contains(&point));
         let total = |members: &[usize]| members.iter().map(|member| row[*member]).sum::<f64>();
         let query = |part: &str| {
-            format!("silhouette{part}({})", [&name(point), cut].iter().filter(|own| !own.is_empty()).join(", "))
+            format!(
+                "silhouette{part}({})",
+                [&name(point), cut].iter().filter(|own| !own.is_empty()).join(", ")
+            )
         };
         if own[0].len() == 1 {
             scores.push(0.0);
             continue;
         }
         let a = pen.number(query("_a"), total(own[0]) / (own[0].len() - 1) as f64);
-        let b = others.iter().map(|members| total(members) / members.len() as f64).fold(f64::INFINITY, f64::min);
+        let b = others
+            .iter()
+            .map(|members| total(members) / members.len() as f64)
+            .fold(f64::INFINITY, f64::min);
         let b = pen.number(query("_b"), b);
         scores.push(pen.number(query(""), (b - a) / a.max(b)));
     }
@@ -159,10 +199,14 @@ pub fn measures(sheet: &mut Sheet, pen: &mut Pen) -> Option<String> {
     let groups = vec![vec![0, 1], (2..sheet.len()).collect()];
     let matrix = sheet.matrix(pen);
     let means = groups.iter().map(|members| sheet.written_mean(pen, members)).collect_vec();
-    let sse = groups.iter().zip(&means).map(|(members, center)| sheet.sse(pen, members, center)).sum();
+    let sse =
+        groups.iter().zip(&means).map(|(members, center)| sheet.sse(pen, members, center)).sum();
     pen.number("sse()".into(), sse);
     silhouettes(&matrix, &groups, "", pen);
-    let named = groups.iter().map(|members| members.iter().map(|member| name(*member)).collect_vec()).collect_vec();
+    let named = groups
+        .iter()
+        .map(|members| members.iter().map(|member| name(*member)).collect_vec())
+        .collect_vec();
     Some(sheet.toml("none", &format!("clusters = {named:?}")))
 }
 
@@ -179,16 +223,19 @@ fn cosines(sheet: &Sheet, pen: &mut Pen) -> Option<String> {
 }
 
 fn z_scores(sheet: &Sheet, pen: &mut Pen) -> Option<String> {
-    let center =
-        mean(&sheet.points, &(0..sheet.len()).collect_vec()).into_iter().map(|own| pen.term(own)).collect_vec();
+    let center = mean(&sheet.points, &(0..sheet.len()).collect_vec())
+        .into_iter()
+        .map(|own| pen.term(own))
+        .collect_vec();
     let deviation = |axis: usize| {
-        let squares: f64 = sheet.points.iter().map(|point| (point[axis] - center[axis]).powi(2)).sum();
+        let squares: f64 =
+            sheet.points.iter().map(|point| (point[axis] - center[axis]).powi(2)).sum();
         pen.term((squares / sheet.len() as f64).sqrt())
     };
     let deviations = (0..center.len()).map(deviation).collect_vec();
     let scaled = |(point, place): (usize, &Point)| {
-        let scores =
-            itertools::izip!(place, &center, &deviations).map(|(value, center, spread)| (value - center) / spread);
+        let scores = itertools::izip!(place, &center, &deviations)
+            .map(|(value, center, spread)| (value - center) / spread);
         pen.place(format!("vector({})", name(point)), scores.collect())
     };
     let scaled = sheet.points.iter().enumerate().map(scaled).collect_vec();
@@ -212,14 +259,21 @@ pub fn knn(sheet: &mut Sheet, pen: &mut Pen) -> Option<String> {
         distances[neighbors[neighbors.len() - 1]] = f64::INFINITY;
     }
     let class = |point: usize| ["a", "b"][point % 2];
-    pen.state("neighbors()".into(), format!("[{}]", neighbors.iter().map(|point| name(*point)).join(", ")));
-    pen.state("predict()".into(), neighbors.iter().map(|point| class(*point)).sorted().nth(1)?.into());
-    Some(
-        sheet.toml(
-            "knn",
-            &format!("k = 3; query = {query:?}; classes = {:?}", (0..sheet.len()).map(class).collect_vec()),
+    pen.state(
+        "neighbors()".into(),
+        format!("[{}]", neighbors.iter().map(|point| name(*point)).join(", ")),
+    );
+    pen.state(
+        "predict()".into(),
+        neighbors.iter().map(|point| class(*point)).sorted().nth(1)?.into(),
+    );
+    Some(sheet.toml(
+        "knn",
+        &format!(
+            "k = 3; query = {query:?}; classes = {:?}",
+            (0..sheet.len()).map(class).collect_vec()
         ),
-    )
+    ))
 }
 
 pub fn voronoi(sheet: &mut Sheet, pen: &mut Pen) -> Option<String> {
@@ -230,7 +284,10 @@ pub fn voronoi(sheet: &mut Sheet, pen: &mut Pen) -> Option<String> {
         let mut equation = p.iter().zip(q).map(|(p, q)| 2.0 * (q - p)).collect_vec();
         equation.push(square(q, &origin) - square(p, &origin));
         let lead = *equation.iter().find(|coefficient| **coefficient != 0.0)?;
-        pen.place(format!("bisector({}, {})", name(a), name(b)), equation.iter().map(|own| own / lead).collect());
+        pen.place(
+            format!("bisector({}, {})", name(a), name(b)),
+            equation.iter().map(|own| own / lead).collect(),
+        );
     }
     Some(sheet.toml("voronoi", "centers = ['P1', 'P2', 'P3']"))
 }

@@ -48,7 +48,8 @@ impl Page {
         let dice = &mut Dice::new(seed);
         let mut pen = Pen::new(Style::random(dice), seed, slip_at);
         let toml = solve(&mut Sheet::random(dice), &mut pen)?;
-        let is_finite = pen.lines.iter().flat_map(|line| &line.numbers).all(|number| number.is_finite());
+        let is_finite =
+            pen.lines.iter().flat_map(|line| &line.numbers).all(|number| number.is_finite());
         (is_finite && !pen.lines.is_empty()).then_some(Self { toml, pen })
     }
 
@@ -65,7 +66,8 @@ impl Page {
     /// The lines that are called wrong or cannot be read, though the student made no slip in them.
     fn false_accusation(&self, marking: &Marking) -> Option<String> {
         let accused = self.pen.lines.iter().zip(&marking.lines).filter(|(line, _)| !line.is_slip);
-        let accused = accused.filter(|(_, marked)| !marked.as_ref().is_ok_and(|own| own.verdict != Verdict::Wrong));
+        let accused = accused
+            .filter(|(_, marked)| !marked.as_ref().is_ok_and(|own| own.verdict != Verdict::Wrong));
         let accused = accused.map(|(line, _)| &line.query).collect_vec();
         let slip = self.pen.lines.iter().find(|line| line.is_slip).map(|line| &line.query);
         (!accused.is_empty()).then(|| {
@@ -80,11 +82,18 @@ impl Page {
 }
 
 /// Checks each method's share of pages. A page that cannot be made is replaced, so every one counts.
-fn check_pages<R: Send>(make: fn(Solve, u64) -> Option<Page>, check: impl Fn(Page) -> R + Sync) -> Vec<R> {
-    assert_eq!(SOLVERS.map(|(name, ..)| name).to_vec(), METHODS.iter().map(|method| method.name).collect_vec());
+fn check_pages<R: Send>(
+    make: fn(Solve, u64) -> Option<Page>,
+    check: impl Fn(Page) -> R + Sync,
+) -> Vec<R> {
+    assert_eq!(
+        SOLVERS.map(|(name, ..)| name).to_vec(),
+        METHODS.iter().map(|method| method.name).collect_vec()
+    );
     let of_method = |(_, solve, share): &(&str, Solve, usize)| {
         let count = scaled(share * PAGES_IN_A_SHARE);
-        let pages = (0..10 * count as u64).filter_map(|seed| make(*solve, seed)).take(count).collect_vec();
+        let pages =
+            (0..10 * count as u64).filter_map(|seed| make(*solve, seed)).take(count).collect_vec();
         assert_eq!(pages.len(), count);
         pages.into_par_iter().map(&check).collect::<Vec<_>>()
     };
@@ -106,14 +115,20 @@ fn assert_none(accusations: Vec<String>) {
 #[test]
 fn no_line_of_a_clean_page_is_called_wrong() {
     let check = |page: Page| page.false_accusation(&marked(&page.toml, &page.lines()));
-    assert_none(check_pages(|solve, seed| Page::new(solve, seed, None), check).into_iter().flatten().collect());
+    assert_none(
+        check_pages(|solve, seed| Page::new(solve, seed, None), check)
+            .into_iter()
+            .flatten()
+            .collect(),
+    );
 }
 
 #[test]
 fn a_planted_slip_is_found_at_its_cell_and_carried() {
     let results = check_pages(Page::with_a_slip, |page| {
         let marking = marked(&page.toml, &page.lines());
-        let is_found = marking.first_slip().is_some_and(|(position, _)| page.pen.lines[position].is_slip);
+        let is_found =
+            marking.first_slip().is_some_and(|(position, _)| page.pen.lines[position].is_slip);
         (is_found, page.false_accusation(&marking))
     });
     let found = results.iter().filter(|(is_found, _)| *is_found).count();
@@ -126,7 +141,8 @@ fn a_planted_slip_is_found_at_its_cell_and_carried() {
 #[test]
 fn a_random_wrong_value_is_seldom_accepted() {
     let with_numbers = |solve, seed| {
-        Page::new(solve, seed, None).filter(|page| page.pen.lines.iter().any(|line| !line.numbers.is_empty()))
+        Page::new(solve, seed, None)
+            .filter(|page| page.pen.lines.iter().any(|line| !line.numbers.is_empty()))
     };
     // The value stands alone, where it has the most routes to be taken for.
     let are_accepted = check_pages(with_numbers, |Page { toml, mut pen }| {

@@ -27,7 +27,15 @@ pub struct Style {
 impl Style {
     pub fn random(dice: &mut Dice) -> Self {
         use Digits::{Figures, Places};
-        let digits = dice.one_of(&[Places(1), Places(2), Places(2), Places(3), Places(4), Figures(3), Figures(4)]);
+        let digits = dice.one_of(&[
+            Places(1),
+            Places(2),
+            Places(2),
+            Places(3),
+            Places(4),
+            Figures(3),
+            Figures(4),
+        ]);
         let uses_the_page = dice.below(4) > 0;
         Self {
             digits,
@@ -68,14 +76,17 @@ impl Pen {
         match self.style.digits {
             Digits::Places(places) => places,
             Digits::Figures(_) if value.abs() < 1e-12 => 0,
-            Digits::Figures(figures) => figures - 1 - (value.abs() * (1.0 + 1e-12)).log10().floor() as i32,
+            Digits::Figures(figures) => {
+                figures - 1 - (value.abs() * (1.0 + 1e-12)).log10().floor() as i32
+            }
         }
     }
 
     fn shorten(&mut self, value: f64) -> f64 {
         let scale = 10_f64.powi(self.places(value));
         let scaled = value.abs() * scale + 1e-7;
-        let cuts_off = if self.style.is_mixed { self.dice.below(2) == 0 } else { self.style.cuts_off };
+        let cuts_off =
+            if self.style.is_mixed { self.dice.below(2) == 0 } else { self.style.cuts_off };
         // No teacher lets a lone figure be cut off.
         let kept = if cuts_off && scaled >= 10.0 { scaled.floor() } else { scaled.round() };
         value.signum() * kept / scale
@@ -98,7 +109,8 @@ impl Pen {
 
     /// 5% to 50% out, and by five units of the last place at least.
     pub fn wrong(&mut self, value: f64) -> f64 {
-        let error = (value.abs() * (0.05 + 0.45 * self.dice.fraction())).max(5.0 * 10_f64.powi(-self.places(value)));
+        let error = (value.abs() * (0.05 + 0.45 * self.dice.fraction()))
+            .max(5.0 * 10_f64.powi(-self.places(value)));
         if self.dice.below(2) == 0 && error < value { value - error } else { value + error }
     }
 
@@ -143,10 +155,17 @@ impl Pen {
     }
 
     /// Writes the option with the least score or, as a slip, one that is clearly worse.
-    pub fn choose(&mut self, query: String, scores: &[f64], text: impl Fn(usize) -> String) -> usize {
+    pub fn choose(
+        &mut self,
+        query: String,
+        scores: &[f64],
+        text: impl Fn(usize) -> String,
+    ) -> usize {
         let best = self.least(scores);
-        let worse =
-            scores.iter().positions(|score| *score > scores[best] + 0.1 * scores[best].abs() + 0.3).collect_vec();
+        let worse = scores
+            .iter()
+            .positions(|score| *score > scores[best] + 0.1 * scores[best].abs() + 0.3)
+            .collect_vec();
         let is_slip = !worse.is_empty() && self.slips_now();
         let chosen = if is_slip { self.dice.one_of(&worse) } else { best };
         self.put(query, text(chosen), vec![], is_slip);
@@ -159,7 +178,9 @@ pub fn square(a: &[f64], b: &[f64]) -> f64 {
 }
 
 pub fn mean(points: &[Point], members: &[usize]) -> Point {
-    let along = |axis: usize| members.iter().map(|member| points[*member][axis]).sum::<f64>() / members.len() as f64;
+    let along = |axis: usize| {
+        members.iter().map(|member| points[*member][axis]).sum::<f64>() / members.len() as f64
+    };
     (0..points[0].len()).map(along).collect()
 }
 

@@ -16,9 +16,12 @@ impl Sheet {
     pub fn random(dice: &mut Dice) -> Self {
         let (count, dimensions) = (dice.between(5, 7) as usize, dice.one_of(&[1, 2, 2, 3]));
         let (limit, unit) = dice.one_of(&[(9, 1.0), (30, 1.0), (99, 10.0)]);
-        let rows = std::iter::repeat_with(|| (0..dimensions).map(|_| dice.between(0, limit)).collect_vec());
+        let rows = std::iter::repeat_with(|| {
+            (0..dimensions).map(|_| dice.between(0, limit)).collect_vec()
+        });
         let rows = rows.unique().take(count).collect_vec();
-        let points = rows.iter().map(|row| row.iter().map(|whole| *whole as f64 / unit).collect()).collect();
+        let points =
+            rows.iter().map(|row| row.iter().map(|whole| *whole as f64 / unit).collect()).collect();
         Self { points, is_manhattan: dice.below(4) == 0, variant: dice.below(840) }
     }
 
@@ -68,28 +71,43 @@ impl Sheet {
     /// About means that are noted but not typed in.
     pub fn total_sse(&self, pen: &mut Pen, groups: &[Vec<usize>]) -> f64 {
         let share = |members: &Vec<usize>| {
-            let center = mean(&self.points, members).into_iter().map(|value| pen.noted(value)).collect_vec();
+            let center =
+                mean(&self.points, members).into_iter().map(|value| pen.noted(value)).collect_vec();
             self.sse(pen, members, &center)
         };
         groups.iter().map(share).sum()
     }
 
     pub fn true_sse(&self, members: &[usize]) -> f64 {
-        members.iter().map(|member| square(&self.points[*member], &mean(&self.points, members))).sum()
+        members
+            .iter()
+            .map(|member| square(&self.points[*member], &mean(&self.points, members)))
+            .sum()
     }
 
     /// The halves that 2-means gives from the farthest pair, worked with all digits. `None` at a tie.
     pub fn halves(&self, members: &[usize]) -> Option<Vec<Vec<usize>>> {
-        let gap = |[a, b]: &[usize; 2]| (square(&self.points[*a], &self.points[*b]) * 1e6).round() as i64;
-        let pair = members.iter().copied().array_combinations().max_set_by_key(gap).into_iter().exactly_one().ok()?;
+        let gap =
+            |[a, b]: &[usize; 2]| (square(&self.points[*a], &self.points[*b]) * 1e6).round() as i64;
+        let pair = members
+            .iter()
+            .copied()
+            .array_combinations()
+            .max_set_by_key(gap)
+            .into_iter()
+            .exactly_one()
+            .ok()?;
         let mut centers = pair.map(|point| self.points[point].clone());
         loop {
-            let lead =
-                |point: &usize| square(&self.points[*point], &centers[1]) - square(&self.points[*point], &centers[0]);
+            let lead = |point: &usize| {
+                square(&self.points[*point], &centers[1])
+                    - square(&self.points[*point], &centers[0])
+            };
             if members.iter().any(|point| lead(point).abs() < 1e-9) {
                 return None;
             }
-            let (first, second): (Vec<_>, Vec<_>) = members.iter().partition(|point| lead(point) > 0.0);
+            let (first, second): (Vec<_>, Vec<_>) =
+                members.iter().partition(|point| lead(point) > 0.0);
             let moved = [&first, &second].map(|half| mean(&self.points, half));
             if moved == centers {
                 return Some(vec![first, second]);

@@ -4,7 +4,8 @@ use super::pen::{Pen, Point, name, set, sets, square};
 use super::sheet::Sheet;
 use itertools::Itertools;
 
-const LINKAGES: [&str; 7] = ["single", "complete", "average", "weighted", "centroid", "median", "ward"];
+const LINKAGES: [&str; 7] =
+    ["single", "complete", "average", "weighted", "centroid", "median", "ward"];
 
 #[derive(Clone)]
 struct Cluster {
@@ -25,14 +26,22 @@ fn updated(linkage: &str, [ac, bc, ab]: [f64; 3], [a, b, c]: [f64; 3]) -> f64 {
         "complete" => ac.max(bc),
         "average" => (a * ac + b * bc) / (a + b),
         "weighted" => (ac + bc) / 2.0,
-        "centroid" => ((a * ac * ac + b * bc * bc) / (a + b) - a * b * ab * ab / (a + b).powi(2)).sqrt(),
+        "centroid" => {
+            ((a * ac * ac + b * bc * bc) / (a + b) - a * b * ab * ab / (a + b).powi(2)).sqrt()
+        }
         "median" => ((ac * ac + bc * bc) / 2.0 - ab * ab / 4.0).sqrt(),
         _ => ((a + c) * ac + (b + c) * bc - c * ab) / (a + b + c),
     }
 }
 
 /// From the points or the means. Ward's has a second such route, through the SSEs.
-fn afresh(sheet: &Sheet, pen: &mut Pen, linkage: &str, matrix: &[Vec<f64>], [x, y]: [&Cluster; 2]) -> f64 {
+fn afresh(
+    sheet: &Sheet,
+    pen: &mut Pen,
+    linkage: &str,
+    matrix: &[Vec<f64>],
+    [x, y]: [&Cluster; 2],
+) -> f64 {
     match linkage {
         "average" => {
             x.members.iter().cartesian_product(&y.members).map(|(a, b)| matrix[*a][*b]).sum::<f64>()
@@ -45,7 +54,10 @@ fn afresh(sheet: &Sheet, pen: &mut Pen, linkage: &str, matrix: &[Vec<f64>], [x, 
         "ward" if sheet.variant.is_multiple_of(2) => {
             x.size() * y.size() / (x.size() + y.size()) * pen.term(square(&x.center, &y.center))
         }
-        "ward" => x.size() * y.size() / (x.size() + y.size()) * pen.term(square(&x.center, &y.center).sqrt()).powi(2),
+        "ward" => {
+            x.size() * y.size() / (x.size() + y.size())
+                * pen.term(square(&x.center, &y.center).sqrt()).powi(2)
+        }
         _ => sheet.distance(pen, &x.center, &y.center),
     }
 }
@@ -53,12 +65,17 @@ fn afresh(sheet: &Sheet, pen: &mut Pen, linkage: &str, matrix: &[Vec<f64>], [x, 
 pub fn agglomerative(sheet: &mut Sheet, pen: &mut Pen) -> Option<String> {
     let linkage = LINKAGES[sheet.variant / 2 % 7];
     let has_means = ["centroid", "median", "ward"].contains(&linkage);
-    let works_afresh = (sheet.variant / 14).is_multiple_of(2) && (has_means || linkage == "average");
+    let works_afresh =
+        (sheet.variant / 14).is_multiple_of(2) && (has_means || linkage == "average");
     sheet.is_manhattan &= !has_means;
-    let lone = |(point, place): (usize, &Point)| Cluster { members: vec![point], center: place.clone() };
+    let lone =
+        |(point, place): (usize, &Point)| Cluster { members: vec![point], center: place.clone() };
     let mut clusters = sheet.points.iter().enumerate().map(lone).collect_vec();
-    let distances =
-        if linkage == "ward" && works_afresh { vec![vec![0.0; sheet.len()]; sheet.len()] } else { sheet.matrix(pen) };
+    let distances = if linkage == "ward" && works_afresh {
+        vec![vec![0.0; sheet.len()]; sheet.len()]
+    } else {
+        sheet.matrix(pen)
+    };
     let mut matrix = distances.clone();
     for [a, b] in (0..sheet.len()).array_combinations().filter(|_| linkage == "ward") {
         let entry = match works_afresh {
@@ -72,12 +89,18 @@ pub fn agglomerative(sheet: &mut Sheet, pen: &mut Pen) -> Option<String> {
     for round in 1..sheet.len() {
         let pairs = living.iter().copied().array_combinations::<2>().collect_vec();
         let entries = pairs.iter().map(|[a, b]| matrix[*a][*b]).collect_vec();
-        let halves = |pair: usize| sets(&pairs[pair].map(|cluster| clusters[cluster].members.clone()));
+        let halves =
+            |pair: usize| sets(&pairs[pair].map(|cluster| clusters[cluster].members.clone()));
         let [a, b] = pairs[pen.choose(format!("merge({round})"), &entries, halves)];
         pen.number(format!("height({round})"), matrix[a][b]);
         living.retain(|cluster| *cluster != b);
         let members = [&clusters[a].members[..], &clusters[b].members].concat();
-        let midpoint = clusters[a].center.iter().zip(&clusters[b].center).map(|(a, b)| (a + b) / 2.0).collect_vec();
+        let midpoint = clusters[a]
+            .center
+            .iter()
+            .zip(&clusters[b].center)
+            .map(|(a, b)| (a + b) / 2.0)
+            .collect_vec();
         let center = match linkage {
             "centroid" | "ward" if works_afresh => sheet.written_mean(pen, &members),
             _ => midpoint.into_iter().map(|value| pen.noted(value)).collect(),
@@ -94,7 +117,10 @@ pub fn agglomerative(sheet: &mut Sheet, pen: &mut Pen) -> Option<String> {
             };
             // A student who reaches a negative distance knows that something is wrong, and starts again.
             let entry = Some(entry).filter(|entry| *entry >= 0.0)?;
-            matrix[a][c] = pen.number(format!("linkage({}, {})", set(&new.members), set(&clusters[c].members)), entry);
+            matrix[a][c] = pen.number(
+                format!("linkage({}, {})", set(&new.members), set(&clusters[c].members)),
+                entry,
+            );
             matrix[c][a] = matrix[a][c];
         }
         clusters[a] = new;
@@ -104,8 +130,9 @@ pub fn agglomerative(sheet: &mut Sheet, pen: &mut Pen) -> Option<String> {
 
 pub fn diana(sheet: &mut Sheet, pen: &mut Pen) -> Option<String> {
     let matrix = sheet.matrix(pen);
-    let diameter =
-        |members: &[usize]| members.iter().array_combinations().map(|[a, b]| matrix[*a][*b]).fold(0.0, f64::max);
+    let diameter = |members: &[usize]| {
+        members.iter().array_combinations().map(|[a, b]| matrix[*a][*b]).fold(0.0, f64::max)
+    };
     let mean = |point: usize, group: &[usize]| {
         let others = group.iter().filter(|other| **other != point);
         others.clone().map(|other| matrix[point][*other]).sum::<f64>() / others.count() as f64
@@ -116,7 +143,10 @@ pub fn diana(sheet: &mut Sheet, pen: &mut Pen) -> Option<String> {
         let mut rest = clusters.remove(pen.least(&widths));
         let height = diameter(&rest);
         let first = |point: &usize| match round {
-            1 => -pen.number(format!("mean_distance({}, {})", name(*point), set(&rest)), mean(*point, &rest)),
+            1 => -pen.number(
+                format!("mean_distance({}, {})", name(*point), set(&rest)),
+                mean(*point, &rest),
+            ),
             _ => -pen.noted(mean(*point, &rest)),
         };
         let means = rest.iter().map(first).collect_vec();
@@ -141,11 +171,15 @@ pub fn diana(sheet: &mut Sheet, pen: &mut Pen) -> Option<String> {
 
 /// A chain, in which each point joins all those before it.
 pub fn dendrogram(sheet: &mut Sheet, pen: &mut Pen) -> Option<String> {
-    let heights = (1..sheet.len()).map(|merge| (merge * 1000 + sheet.variant) as f64 / 500.0).collect_vec();
+    let heights =
+        (1..sheet.len()).map(|merge| (merge * 1000 + sheet.variant) as f64 / 500.0).collect_vec();
     for (point, height) in (1..).zip(&heights) {
         pen.number(format!("cophenetic(P1, {})", name(point)), *height);
     }
     pen.state("clusters(k=2)".into(), sets(&[(0..heights.len()).collect(), vec![heights.len()]]));
-    let merges = (1..).zip(&heights).map(|(point, height)| format!("['P1', '{}', {height}]", name(point))).join(", ");
+    let merges = (1..)
+        .zip(&heights)
+        .map(|(point, height)| format!("['P1', '{}', {height}]", name(point)))
+        .join(", ");
     Some(format!("merges = [{merges}]"))
 }

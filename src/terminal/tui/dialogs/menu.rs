@@ -18,7 +18,11 @@ pub struct Choice {
 }
 
 impl Choice {
-    pub fn new(label: &str, detail: &str, action: impl Fn(&mut Context) -> Result<Flow> + 'static) -> Self {
+    pub fn new(
+        label: &str,
+        detail: &str,
+        action: impl Fn(&mut Context) -> Result<Flow> + 'static,
+    ) -> Self {
         Self { label: label.into(), detail: detail.into(), action: Box::new(action) }
     }
 }
@@ -49,17 +53,29 @@ impl Menu {
     }
 
     pub fn popup(title: &str, choices: Vec<Choice>) -> Self {
-        Self { title: title.into(), banner: vec![], choices, build: None, cursor: Cursor::default() }
+        Self {
+            title: title.into(),
+            banner: vec![],
+            choices,
+            build: None,
+            cursor: Cursor::default(),
+        }
     }
 
     /// Asks before something that cannot be undone. The second choice replies `Agreed`.
     pub fn confirming(title: &str, declining: &str, agreeing: &str) -> Self {
         let decline = Choice::new(declining, "", |_| Ok(Flow::Close));
-        Self::popup(title, vec![decline, Choice::new(agreeing, "", |_| Ok(Flow::Reply(Reply::Agreed)))])
+        Self::popup(
+            title,
+            vec![decline, Choice::new(agreeing, "", |_| Ok(Flow::Reply(Reply::Agreed)))],
+        )
     }
 
     fn choose(&mut self, context: &mut Context) -> Result<Flow> {
-        let flow = self.choices.get(self.cursor.0).map_or(Ok(Flow::Stay), |choice| (choice.action)(context))?;
+        let flow = self
+            .choices
+            .get(self.cursor.0)
+            .map_or(Ok(Flow::Stay), |choice| (choice.action)(context))?;
         if matches!(flow, Flow::Stay) {
             self.resume(context)?;
         }
@@ -79,7 +95,10 @@ impl Screen for Menu {
 
     fn input(&mut self, event: &Event, context: &mut Context) -> Result<Flow> {
         let digit = event.as_key_event().and_then(|key| key.code.as_char()?.to_digit(10));
-        match digit.map(|digit| digit as usize).filter(|digit| (1..=self.choices.len()).contains(digit)) {
+        match digit
+            .map(|digit| digit as usize)
+            .filter(|digit| (1..=self.choices.len()).contains(digit))
+        {
             Some(digit) => {
                 self.cursor = Cursor(digit - 1);
                 self.choose(context)
@@ -111,11 +130,18 @@ impl Screen for Menu {
     fn draw(&self, view: &mut View) {
         let labels = self.choices.iter().map(|choice| width(&choice.label)).max().unwrap_or(0);
         if self.is_popup() {
-            view.popup(&self.title, labels.max(width(&self.title)) as u16 + 7, self.choices.len().min(16) as u16);
+            view.popup(
+                &self.title,
+                labels.max(width(&self.title)) as u16 + 7,
+                self.choices.len().min(16) as u16,
+            );
         } else {
             view.title(&self.title, "");
             if let Some(reason) = view.context.unsaved() {
-                view.note_at_bottom(&format!("Progress is not being saved: {reason}"), Role::Notice);
+                view.note_at_bottom(
+                    &format!("Progress is not being saved: {reason}"),
+                    Role::Notice,
+                );
             }
             view.narrow_to(78);
         }
@@ -126,7 +152,8 @@ impl Screen for Menu {
                 _ => page.rows([page.span(text, *role).into()]),
             }
         }
-        let is_airy = !self.is_popup() && page.height() + 2 * self.choices.len() < view.area.height.into();
+        let is_airy =
+            !self.is_popup() && page.height() + 2 * self.choices.len() < view.area.height.into();
         for (index, choice) in self.choices.iter().enumerate() {
             if is_airy || (index == 0 && !self.is_popup()) {
                 page.gap();
@@ -134,12 +161,20 @@ impl Screen for Menu {
             let (first, is_chosen) = (page.height(), index == self.cursor.0);
             let number = if index < 9 { (index + 1).to_string() } else { " ".into() };
             let padding = " ".repeat(labels - width(&choice.label));
-            let lead = format!("{} {number} {}{padding} ", if is_chosen { "►" } else { " " }, choice.label);
+            let lead = format!(
+                "{} {number} {}{padding} ",
+                if is_chosen { "►" } else { " " },
+                choice.label
+            );
             let line = vec![
                 page.span(&lead, if is_chosen { Role::Selected } else { Role::Strong }),
                 page.span(format!("  {}", choice.detail), Role::Text),
             ];
-            page.rows(crate::terminal::paint::wrap(&line.into(), page.width.into(), width(&lead) + 2));
+            page.rows(crate::terminal::paint::wrap(
+                &line.into(),
+                page.width.into(),
+                width(&lead) + 2,
+            ));
             if is_chosen {
                 page.focus = first..page.height();
             }

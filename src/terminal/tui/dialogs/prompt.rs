@@ -39,11 +39,18 @@ impl Prompt {
 
     /// Asks where to save a problem, and again before it replaces a file.
     pub fn save_as(problem: &Problem) -> Self {
-        let name: String =
-            problem.id.chars().filter(|letter| letter.is_alphanumeric() || "-_".contains(*letter)).collect();
+        let name: String = problem
+            .id
+            .chars()
+            .filter(|letter| letter.is_alphanumeric() || "-_".contains(*letter))
+            .collect();
         Self {
             saving: Some(problem.clone()),
-            ..Self::new(Command::Save, "Save as", &format!("my-{}.toml", name.trim_start_matches("my-")))
+            ..Self::new(
+                Command::Save,
+                "Save as",
+                &format!("my-{}.toml", name.trim_start_matches("my-")),
+            )
         }
     }
 
@@ -60,14 +67,20 @@ impl Prompt {
         let question = format!("{} exists", path.display());
         let save = move |context: &mut Context| {
             save_text(&path, &text)?;
-            context.tell(format!("Saved as {}", std::path::absolute(&path).unwrap_or(path.clone()).display()));
+            context.tell(format!(
+                "Saved as {}",
+                std::path::absolute(&path).unwrap_or(path.clone()).display()
+            ));
             Ok(Flow::Close)
         };
         if !exists {
             return save(context);
         }
         let keep = super::Choice::new("Keep it, and save nothing", "", |_| Ok(Flow::Close));
-        Flow::replace(super::Menu::popup(&question, vec![keep, super::Choice::new("Replace it", "", save)]))
+        Flow::replace(super::Menu::popup(
+            &question,
+            vec![keep, super::Choice::new("Replace it", "", save)],
+        ))
     }
 }
 

@@ -27,20 +27,26 @@ pub fn help(offers: &[Offer]) -> Reader {
         for offer in &offers {
             let key = offer.command.key();
             let is_general = key.command == Command::Accept && !offer.word.is_empty();
-            let help = if is_general { crate::words::capitalized(offer.word) } else { key.help.into() };
+            let help =
+                if is_general { crate::words::capitalized(offer.word) } else { key.help.into() };
             page.led(&format!("{:<15}", key.names), Role::Accent, &help, Role::Text);
         }
         page.gap();
         page.text("In a table, [5] is the result of this step and ‹5› goes into it.", Role::Text);
         if view.theme.is_ascii {
-            page.text("In ASCII, V is a square root, \" a square, m1 a center, and ~ means about.", Role::Text);
+            page.text(
+                "In ASCII, V is a square root, \" a square, m1 a center, and ~ means about.",
+                Role::Text,
+            );
         }
     })
 }
 
 impl Screen for Reader {
     fn offers(&self) -> Vec<Offer> {
-        let scrolling = |offer: Offer| if offer.word.is_empty() { offer } else { Offer { word: "scroll", ..offer } };
+        let scrolling = |offer: Offer| {
+            if offer.word.is_empty() { offer } else { Offer { word: "scroll", ..offer } }
+        };
         Cursor::offers().into_iter().map(scrolling).collect()
     }
 

@@ -42,7 +42,11 @@ impl PlaybackPane {
         }
         if !Arc::ptr_eq(&self.scenes, &playback.scenes) {
             self.stage.shift = [0, 0];
-            playback.scenes.iter().filter(|_| playback.cut.is_none()).for_each(|scene| self.stage.peers.add(scene));
+            playback
+                .scenes
+                .iter()
+                .filter(|_| playback.cut.is_none())
+                .for_each(|scene| self.stage.peers.add(scene));
             work_ahead(playback);
         }
         self.stories = playback.stories.clone();
@@ -51,7 +55,11 @@ impl PlaybackPane {
 
     pub fn offers(playback: &Playback) -> Vec<Offer> {
         use Command::*;
-        let dimensions = if let Some(Figure::Plot(plot)) = &playback.scenes[0].figure { plot.axes.len() } else { 0 };
+        let dimensions = if let Some(Figure::Plot(plot)) = &playback.scenes[0].figure {
+            plot.axes.len()
+        } else {
+            0
+        };
         let is_cut = playback.cut.is_some();
         let common = offers![
             OtherTie; if playback.scenes[0].tie.is_some(),
@@ -65,14 +73,19 @@ impl PlaybackPane {
         ];
         let moving = offers![WhatIf, Compare, PreviousRound, First, Last, GoTo.called("")];
         let looking = offers![Zoom, Up, Down, ScrollLeft, ScrollRight];
-        [what_if_offers(playback), common, moving, looking, offers![Edit, Save, Calculator]].concat()
+        [what_if_offers(playback), common, moving, looking, offers![Edit, Save, Calculator]]
+            .concat()
     }
 
     pub fn command(&mut self, playback: &Playback, command: Command) -> Result<Meaning> {
         let problem = || Box::new((*playback.problem).clone());
         let flow = match command {
-            _ if let Some(action) = self.action(playback, command) => return Ok(Meaning::Action(action)),
-            Command::GoTo => Flow::open(Prompt::go_to(command, "step", playback.timeline().steps()))?,
+            _ if let Some(action) = self.action(playback, command) => {
+                return Ok(Meaning::Action(action));
+            }
+            Command::GoTo => {
+                Flow::open(Prompt::go_to(command, "step", playback.timeline().steps()))?
+            }
             Command::Compare => Flow::open(comparisons(playback))?,
             Command::Edit => Flow::go(Destination::EditProblem(problem()))?,
             Command::Save => Flow::go(Destination::SaveFile(problem()))?,
@@ -131,15 +144,17 @@ impl PlaybackPane {
     fn look(&mut self, playback: &Playback, command: Command) {
         let table = playback.scenes[0].tables.last();
         let reach = table.map_or(0, |table| table.rows.len().max(table.header.len())) as isize;
-        let mut scroll =
-            |axis: usize, by: isize| self.stage.shift[axis] = (self.stage.shift[axis] + by).clamp(-reach, reach);
+        let mut scroll = |axis: usize, by: isize| {
+            self.stage.shift[axis] = (self.stage.shift[axis] + by).clamp(-reach, reach)
+        };
         match command {
             Command::Up => scroll(0, -1),
             Command::Down => scroll(0, 1),
             Command::ScrollLeft => scroll(1, -1),
             Command::ScrollRight => scroll(1, 1),
             Command::Zoom => {
-                self.stage.zoom = [Zoom::Figure, Zoom::Table, Zoom::Text, Zoom::All][self.stage.zoom as usize]
+                self.stage.zoom =
+                    [Zoom::Figure, Zoom::Table, Zoom::Text, Zoom::All][self.stage.zoom as usize]
             }
             Command::AxisAcross => self.stage.turns[0] += 1,
             Command::AxisUp => self.stage.turns[1] += 1,
@@ -155,7 +170,8 @@ impl PlaybackPane {
             }
             Reply::Text(_, text) => PlaybackAction::Compare(Comparison::Typed(text)),
             Reply::Comparison(Comparison::Unfilled(setting)) => {
-                let prompt = Prompt::new(Command::Compare, "Compare with", &playback.current_text(setting));
+                let prompt =
+                    Prompt::new(Command::Compare, "Compare with", &playback.current_text(setting));
                 return Flow::open(prompt).map(Meaning::Flow);
             }
             Reply::Comparison(comparison) => PlaybackAction::Compare(comparison),
@@ -165,7 +181,13 @@ impl PlaybackPane {
     }
 
     /// `instead` is drawn in place of the step, with its own page of words.
-    pub fn draw(&self, playback: &Playback, view: &mut View, audience: Audience, instead: Option<(&Scene, Page)>) {
+    pub fn draw(
+        &self,
+        playback: &Playback,
+        view: &mut View,
+        audience: Audience,
+        instead: Option<(&Scene, Page)>,
+    ) {
         Drawn { playback, stage: &self.stage }.draw(view, audience == Audience::Class, instead);
     }
 }
@@ -185,7 +207,14 @@ fn what_if_offers(playback: &Playback) -> Vec<Offer> {
     }
     let method = playback.problem.spec.method;
     let can_move = playback.pieces().is_ok();
-    let moving = offers![NextField.called("pick"), PreviousField, Left.shown("←↑↓→", "move"), Right, Up, Down];
+    let moving = offers![
+        NextField.called("pick"),
+        PreviousField,
+        Left.shown("←↑↓→", "move"),
+        Right,
+        Up,
+        Down
+    ];
     let variant = playback.variant().map(|setting| setting.name);
     let rest = offers![
         Undo; if playback.can_undo(),
@@ -202,7 +231,9 @@ fn what_if_offers(playback: &Playback) -> Vec<Offer> {
 
 fn comparisons(playback: &Playback) -> Menu {
     let choice = |comparison: Comparison| {
-        Choice::new(&comparison.label(), "", move |_| Ok(Flow::Reply(Reply::Comparison(comparison.clone()))))
+        Choice::new(&comparison.label(), "", move |_| {
+            Ok(Flow::Reply(Reply::Comparison(comparison.clone())))
+        })
     };
     Menu::popup("Compare with", playback.comparisons().into_iter().map(choice).collect())
 }
@@ -214,7 +245,8 @@ fn work_ahead(playback: &Playback) {
     if !story.space.is_exact() && story.can_cut() {
         rayon::spawn(move || {
             let timeline = &story.timeline;
-            let rounds = [timeline.next_round(step), timeline.previous_round(step), timeline.last()];
+            let rounds =
+                [timeline.next_round(step), timeline.previous_round(step), timeline.last()];
             for likely in [step + 1, step.saturating_sub(1)].into_iter().chain(rounds) {
                 story.scene(likely.min(timeline.last()));
             }

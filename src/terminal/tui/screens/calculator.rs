@@ -31,7 +31,11 @@ impl CalculatorScreen {
 
 impl Screen for CalculatorScreen {
     fn offers(&self) -> Vec<Offer> {
-        offers![Command::Accept.called("work it out"), Command::Complete, Command::Up.called("last line")]
+        offers![
+            Command::Accept.called("work it out"),
+            Command::Complete,
+            Command::Up.called("last line")
+        ]
     }
 
     fn act(&mut self, command: Command, context: &mut Context) -> Result<Flow> {
@@ -44,7 +48,9 @@ impl Screen for CalculatorScreen {
     }
 
     fn input(&mut self, event: &Event, context: &mut Context) -> Result<Flow> {
-        self.field.edited(event).map_or(Ok(Flow::Stay), |text| self.send(CalculatorAction::Type(text), context))
+        self.field
+            .edited(event)
+            .map_or(Ok(Flow::Stay), |text| self.send(CalculatorAction::Type(text), context))
     }
 
     fn is_typing(&self) -> bool {
@@ -64,10 +70,18 @@ impl Screen for CalculatorScreen {
         view.popup(title, 50, shown as u16 + 2);
         let mut page = Page::new(view);
         for line in self.calculator.done.iter().tail(shown) {
-            page.led(&format!("{} = ", clip(&line.typed, 24)), Role::Text, &line.shown, Role::Strong);
+            page.led(
+                &format!("{} = ", clip(&line.typed, 24)),
+                Role::Text,
+                &line.shown,
+                Role::Strong,
+            );
         }
         page.drawing(1, |view| self.field.draw(view, view.area, "> "));
-        let help = self.calculator.completion().map(|found| format!("{}: {}", found.signature, found.help));
+        let help = self
+            .calculator
+            .completion()
+            .map(|found| format!("{}: {}", found.signature, found.help));
         page.text(&clip(help.as_deref().unwrap_or(example), page.width.into()), Role::Faint);
         page.focus = page.height().saturating_sub(2)..page.height();
         page.draw(view, &Scroll::default(), "");

@@ -33,13 +33,16 @@ impl CatalogScreen {
         };
         match listing.problem {
             None => (listing.title().into(), note, Role::Accent),
-            Some(_) if listing.is_beyond_the_syllabus() => (format!("  {} *", listing.title()), note, Role::Text),
+            Some(_) if listing.is_beyond_the_syllabus() => {
+                (format!("  {} *", listing.title()), note, Role::Text)
+            }
             Some(_) => (format!("  {}", listing.title()), note, Role::Text),
         }
     }
 
     fn draw_preview(&self, view: &mut View, listing: &Listing) {
-        view.area = view.pane(view.area, listing.problem.as_ref().map_or("Lesson", |problem| &problem.id));
+        view.area =
+            view.pane(view.area, listing.problem.as_ref().map_or("Lesson", |problem| &problem.id));
         let mut page = Page::new(view);
         match &listing.problem {
             None => page.rows(markdown(&listing.set.lesson, page.width.into(), view.theme)),
@@ -47,8 +50,12 @@ impl CatalogScreen {
                 page.text(&problem.title, Role::Strong);
                 page.text(&problem.text, Role::Text);
                 page.text(&self.catalog.preview.sentence, Role::Aside);
-                let kinds =
-                    problem.questions.iter().map(|question| question.kind.name().to_uppercase()).unique().join(", ");
+                let kinds = problem
+                    .questions
+                    .iter()
+                    .map(|question| question.kind.name().to_uppercase())
+                    .unique()
+                    .join(", ");
                 page.text(
                     &format!("{} ({kinds})", counted(problem.questions.len(), "question"))
                         .replace("0 questions ()", ""),
@@ -57,9 +64,10 @@ impl CatalogScreen {
                 page.text(&problem.source, Role::Faint);
                 let spare = view.area.height.saturating_sub(page.height() as u16);
                 if spare >= 5 {
-                    page.drawing(Stage::data_height(&self.catalog.preview, page.width, spare).min(spare), |view| {
-                        Stage::default().data(view, &self.catalog.preview)
-                    });
+                    page.drawing(
+                        Stage::data_height(&self.catalog.preview, page.width, spare).min(spare),
+                        |view| Stage::default().data(view, &self.catalog.preview),
+                    );
                 }
             }
         }
@@ -100,7 +108,9 @@ impl Screen for CatalogScreen {
             Command::Quiz => CatalogAction::OpenQuiz,
             Command::Worksheet => CatalogAction::OpenWorksheet,
             Command::Present => CatalogAction::Present,
-            _ => CatalogAction::Select(Cursor(self.catalog.selected).moved(command, self.catalog.listings.len())),
+            _ => CatalogAction::Select(
+                Cursor(self.catalog.selected).moved(command, self.catalog.listings.len()),
+            ),
         };
         context.update(&mut self.catalog, action)
     }
@@ -115,7 +125,9 @@ impl Screen for CatalogScreen {
 
     fn input(&mut self, event: &Event, context: &mut Context) -> Result<Flow> {
         let edited = self.is_searching.then(|| self.search.edited(event)).flatten();
-        edited.map_or(Ok(Flow::Stay), |text| context.update(&mut self.catalog, CatalogAction::Search(text)))
+        edited.map_or(Ok(Flow::Stay), |text| {
+            context.update(&mut self.catalog, CatalogAction::Search(text))
+        })
     }
 
     fn resume(&mut self, context: &mut Context) -> Result<()> {
@@ -129,7 +141,10 @@ impl Screen for CatalogScreen {
     fn draw(&self, view: &mut View) {
         view.title(
             "Step through",
-            &counted(self.catalog.listings.iter().filter(|listing| listing.problem.is_some()).count(), "problem"),
+            &counted(
+                self.catalog.listings.iter().filter(|listing| listing.problem.is_some()).count(),
+                "problem",
+            ),
         );
         if self.is_searching || !self.search.is_empty() {
             let row = view.take_top(1).inner(Margin::new(1, 0));
@@ -137,12 +152,21 @@ impl Screen for CatalogScreen {
             view.cursor = view.cursor.filter(|_| self.is_searching);
         }
         if let Some(row) = self.catalog.listing().filter(|_| view.area.width >= 76) {
-            let area = view.take_right(view.area.width.saturating_sub(50).max(view.area.width * 9 / 20));
+            let area =
+                view.take_right(view.area.width.saturating_sub(50).max(view.area.width * 9 / 20));
             view.within(area, |view| self.draw_preview(view, row));
         }
-        let title =
-            if self.catalog.listings.is_empty() { "Nothing matches" } else { "Answered right; * beyond the syllabus" };
-        Cursor(self.catalog.selected)
-            .draw(view, view.area, title, self.catalog.listings.len(), |index| self.row(index));
+        let title = if self.catalog.listings.is_empty() {
+            "Nothing matches"
+        } else {
+            "Answered right; * beyond the syllabus"
+        };
+        Cursor(self.catalog.selected).draw(
+            view,
+            view.area,
+            title,
+            self.catalog.listings.len(),
+            |index| self.row(index),
+        );
     }
 }

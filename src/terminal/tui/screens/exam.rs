@@ -25,8 +25,13 @@ pub struct ExamScreen {
 }
 
 fn look(standing: Standing) -> (&'static str, Role) {
-    [("·", Role::Text), ("○", Role::Bad), ("●", Role::Good), ("?", Role::Notice), ("♦", Role::Notice)]
-        [standing as usize]
+    [
+        ("·", Role::Text),
+        ("○", Role::Bad),
+        ("●", Role::Good),
+        ("?", Role::Notice),
+        ("♦", Role::Notice),
+    ][standing as usize]
 }
 
 impl ExamScreen {
@@ -42,17 +47,24 @@ impl ExamScreen {
 
     fn cell(&self, view: &View, position: usize) -> Span<'static> {
         let (sign, role) = look(self.sitting.exam.slots[position].standing());
-        let (arrow, role) = if position == self.sitting.exam.current { ("►", Role::Selected) } else { (" ", role) };
+        let (arrow, role) = if position == self.sitting.exam.current {
+            ("►", Role::Selected)
+        } else {
+            (" ", role)
+        };
         view.span(format!("{arrow}{:>2}{sign}", position + 1), role)
     }
 
     fn draw_palette(&self, view: &mut View) {
         let count = self.sitting.exam.slots.len();
-        let legend = Standing::ALL.map(|standing| (look(standing), self.sitting.count(standing), standing.name()));
+        let legend = Standing::ALL
+            .map(|standing| (look(standing), self.sitting.count(standing), standing.name()));
         if view.area.width >= 80 + PALETTE_WIDTH {
             let area = view.take_right(PALETTE_WIDTH);
             let rows = (0..count).chunks(6);
-            let rows = rows.into_iter().map(|row| row.map(|position| self.cell(view, position)).collect::<Line>());
+            let rows = rows
+                .into_iter()
+                .map(|row| row.map(|position| self.cell(view, position)).collect::<Line>());
             let legend = legend.map(|((sign, role), count, name)| {
                 Line::from(vec![view.span(format!(" {sign} {count:>2} "), role), name.into()])
             });
@@ -61,11 +73,13 @@ impl ExamScreen {
             return view.rows(inside, &lines);
         }
         let (area, shown) = (view.take_bottom(2), usize::from(view.area.width / 4));
-        let first = self.sitting.exam.current.saturating_sub(shown / 2).min(count.saturating_sub(shown));
-        let cells: Line = (first..count.min(first + shown)).map(|position| self.cell(view, position)).collect();
-        let legend = legend
-            .into_iter()
-            .flat_map(|((sign, role), _, name)| [view.span(format!(" {sign}"), role), format!(" {name} ").into()]);
+        let first =
+            self.sitting.exam.current.saturating_sub(shown / 2).min(count.saturating_sub(shown));
+        let cells: Line =
+            (first..count.min(first + shown)).map(|position| self.cell(view, position)).collect();
+        let legend = legend.into_iter().flat_map(|((sign, role), _, name)| {
+            [view.span(format!(" {sign}"), role), format!(" {name} ").into()]
+        });
         let lines = [cells, legend.collect()];
         view.rows(area, &lines);
     }
@@ -118,9 +132,10 @@ impl Screen for ExamScreen {
 
     fn reply(&mut self, reply: Reply, context: &mut Context) -> Result<Flow> {
         match reply {
-            Reply::Text(_, text) => {
-                self.send(ExamAction::GoTo(Prompt::position(&text, self.sitting.exam.slots.len())?), context)
-            }
+            Reply::Text(_, text) => self.send(
+                ExamAction::GoTo(Prompt::position(&text, self.sitting.exam.slots.len())?),
+                context,
+            ),
             Reply::Agreed => self.send(ExamAction::Submit, context),
             _ => Ok(Flow::Stay),
         }
@@ -136,7 +151,10 @@ impl Screen for ExamScreen {
 
     fn draw(&self, view: &mut View) {
         let unsaved = if view.context.unsaved().is_some() { "not saving · " } else { "" };
-        view.title(&self.sitting.title(), &format!("{unsaved}{} left", clock(self.sitting.exam.seconds_left())));
+        view.title(
+            &self.sitting.title(),
+            &format!("{unsaved}{} left", clock(self.sitting.exam.seconds_left())),
+        );
         self.draw_palette(view);
         self.pane.draw(&self.sitting.card, view);
     }

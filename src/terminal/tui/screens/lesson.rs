@@ -44,8 +44,11 @@ impl Screen for LessonScreen {
     }
 
     fn input(&mut self, event: &Event, context: &mut Context) -> Result<Flow> {
-        let link = event.as_key_event().and_then(|key| key.code.as_char()?.to_digit(10)?.checked_sub(1));
-        link.map_or(Ok(Flow::Stay), |link| context.update(&mut self.lesson, LessonAction::FollowLink(link as usize)))
+        let link =
+            event.as_key_event().and_then(|key| key.code.as_char()?.to_digit(10)?.checked_sub(1));
+        link.map_or(Ok(Flow::Stay), |link| {
+            context.update(&mut self.lesson, LessonAction::FollowLink(link as usize))
+        })
     }
 
     fn draw(&self, view: &mut View) {

@@ -46,7 +46,8 @@ fn stamp(set: &ProblemSet) -> Option<Stamp> {
 
 impl PresentationScreen {
     pub fn new(presentation: Presentation) -> Self {
-        let mut screen = Self { stamp: stamp(&presentation.set), presentation, panes: Panes::default() };
+        let mut screen =
+            Self { stamp: stamp(&presentation.set), presentation, panes: Panes::default() };
         screen.follow();
         screen
     }
@@ -79,21 +80,28 @@ impl PresentationScreen {
 
     /// A slide that is taller than the screen is paged through first.
     fn turn(&mut self, direction: Direction, context: &mut Context) -> Result<Flow> {
-        let paging = if direction == Direction::Forward { Command::PageDown } else { Command::PageUp };
+        let paging =
+            if direction == Direction::Forward { Command::PageDown } else { Command::PageUp };
         let has_scrolled = match &self.presentation.showing {
             _ if self.presentation.is_blank => false,
             Showing::Playback(_) => false,
             Showing::Card(_) => self.panes.card.scroll.act(paging),
             _ => self.panes.words.act(paging),
         };
-        if has_scrolled { Ok(Flow::Stay) } else { self.send(PresentationAction::Turn(direction), context) }
+        if has_scrolled {
+            Ok(Flow::Stay)
+        } else {
+            self.send(PresentationAction::Turn(direction), context)
+        }
     }
 
     /// Without a heading and a text, it draws the lesson.
     fn draw_words(&self, view: &mut View, words: Option<(&str, &str)>) {
         let set = &self.presentation.set;
-        let count =
-            self.presentation.problem().map(|(index, _)| format!("Problem {} of {}", index + 1, set.problems.len()));
+        let count = self
+            .presentation
+            .problem()
+            .map(|(index, _)| format!("Problem {} of {}", index + 1, set.problems.len()));
         view.title(&set.title, &count.unwrap_or_default());
         view.narrow_to(76);
         let mut page = Page::new(view);
@@ -123,10 +131,16 @@ impl Screen for PresentationScreen {
     fn offers(&self) -> Vec<Offer> {
         use Command::*;
         let playback = self.presentation.playback();
-        let turning = offers![Next.shown("PgDn", "next"), Previous, Accept.called(""), Colors.called("colors")];
+        let turning = offers![
+            Next.shown("PgDn", "next"),
+            Previous,
+            Accept.called(""),
+            Colors.called("colors")
+        ];
         let own = [turning, offers![Pace, Predict.called("pause"), Blank, Resume, GoTo]].concat();
         let theirs = playback.map(PlaybackPane::offers).unwrap_or_default();
-        if playback.is_some_and(Playback::is_editing) { [theirs, own] } else { [own, theirs] }.concat()
+        if playback.is_some_and(Playback::is_editing) { [theirs, own] } else { [own, theirs] }
+            .concat()
     }
 
     fn act(&mut self, command: Command, context: &mut Context) -> Result<Flow> {
@@ -145,13 +159,18 @@ impl Screen for PresentationScreen {
                 let meaning = self.panes.playback.command(playback, command)?;
                 self.obey(meaning, context)
             }
-            (_, None) => Flow::open(Prompt::go_to(Command::Lesson, "problem", self.presentation.set.problems.len())),
+            (_, None) => Flow::open(Prompt::go_to(
+                Command::Lesson,
+                "problem",
+                self.presentation.set.problems.len(),
+            )),
         }
     }
 
     fn back(&mut self, context: &mut Context) -> Result<Flow> {
         let flow = self.send(PresentationAction::Back, context)?;
-        context.parked_problem = self.presentation.problem().map(|(_, problem)| problem.id.clone()).unwrap_or_default();
+        context.parked_problem =
+            self.presentation.problem().map(|(_, problem)| problem.id.clone()).unwrap_or_default();
         Ok(flow)
     }
 
@@ -181,7 +200,8 @@ impl Screen for PresentationScreen {
 
     fn tick(&mut self, context: &mut Context) -> Result<Flow> {
         // An editor may remove the file for a moment while it saves.
-        if let (Some(path), Some(now)) = (&self.presentation.set.path, stamp(&self.presentation.set))
+        if let (Some(path), Some(now)) =
+            (&self.presentation.set.path, stamp(&self.presentation.set))
             && self.stamp.replace(now) != Some(now)
         {
             return self.send(PresentationAction::Reload(load_file(path)), context);
@@ -195,7 +215,8 @@ impl Screen for PresentationScreen {
 
     fn is_bare(&self) -> bool {
         let playback = self.presentation.playback();
-        let has_begun = self.presentation.position > 0 || playback.is_some_and(|playback| playback.step > 0);
+        let has_begun =
+            self.presentation.position > 0 || playback.is_some_and(|playback| playback.step > 0);
         self.presentation.is_blank || (has_begun && !playback.is_some_and(Playback::is_editing))
     }
 
@@ -219,7 +240,8 @@ impl Screen for PresentationScreen {
             }
             Showing::Lesson => self.draw_words(view, None),
             Showing::Words { heading, text } => self.draw_words(view, Some((heading, text))),
-            Showing::End => self.draw_words(view, Some(("That is the end.", "PageUp goes back, and Esc leaves."))),
+            Showing::End => self
+                .draw_words(view, Some(("That is the end.", "PageUp goes back, and Esc leaves."))),
         }
     }
 }

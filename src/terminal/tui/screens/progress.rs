@@ -28,7 +28,8 @@ impl Screen for ProgressScreen {
 
     fn act(&mut self, command: Command, _context: &mut Context) -> Result<Flow> {
         self.cursor.act(command, self.skills.len());
-        let (skill, mistakes) = (self.skills[self.cursor.0].id.clone(), self.summary.mistake_lines());
+        let (skill, mistakes) =
+            (self.skills[self.cursor.0].id.clone(), self.summary.mistake_lines());
         match command {
             Command::Accept => Flow::go(Destination::drill(skill)),
             Command::Report => Flow::open(Reader::new("Your mistakes", move |page, _| {
@@ -51,7 +52,10 @@ impl Screen for ProgressScreen {
 
     fn draw(&self, view: &mut View) {
         let now = view.context.seconds();
-        view.title("Progress", if view.context.unsaved().is_some() { "not being saved" } else { "" });
+        view.title(
+            "Progress",
+            if view.context.unsaved().is_some() { "not being saved" } else { "" },
+        );
         view.narrow_to(96);
         let mut page = Page::new(view);
         self.summary.headlines(now).iter().for_each(|line| page.text(line, Role::Text));

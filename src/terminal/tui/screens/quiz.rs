@@ -41,9 +41,18 @@ impl Screen for QuizScreen {
                 Skip,
                 Toggle.called(""); if kind != Kind::Nat,
             ],
-            false => [offers![Accept.called("next"), Next.called("")], CardPane::offers_once_revealed(card)].concat(),
+            false => [
+                offers![Accept.called("next"), Next.called("")],
+                CardPane::offers_once_revealed(card),
+            ]
+            .concat(),
         };
-        [offers![PageUp, PageDown; if card.is_open() || self.pane.scroll.is_needed()], own, offers![Up, Down]].concat()
+        [
+            offers![PageUp, PageDown; if card.is_open() || self.pane.scroll.is_needed()],
+            own,
+            offers![Up, Down],
+        ]
+        .concat()
     }
 
     fn act(&mut self, command: Command, context: &mut Context) -> Result<Flow> {

@@ -44,7 +44,8 @@ impl ReviewScreen {
             Some(_) => ("✗", Role::Strong),
             None => ("·", Role::Text),
         };
-        let (question, marks) = (item.question(), grade.as_ref().map_or(Marks(0), |grade| grade.marks));
+        let (question, marks) =
+            (item.question(), grade.as_ref().map_or(Marks(0), |grade| grade.marks));
         let text = format!(
             "{sign} {:>2} {} {}",
             index + 1,
@@ -60,11 +61,14 @@ impl Screen for ReviewScreen {
         use Command::*;
         match &self.review.card {
             Some(card) => {
-                let moving = offers![Right.shown("←→", "question"), Left, Up, Down, PageUp, PageDown];
+                let moving =
+                    offers![Right.shown("←→", "question"), Left, Up, Down, PageUp, PageDown];
                 [CardPane::offers_once_revealed(card), moving].concat()
             }
             None if self.review.report.rows.is_empty() => vec![],
-            None => [Cursor::offers(), offers![Accept.called("see the question"), Working]].concat(),
+            None => {
+                [Cursor::offers(), offers![Accept.called("see the question"), Working]].concat()
+            }
         }
     }
 
@@ -76,7 +80,9 @@ impl Screen for ReviewScreen {
             (Command::Left, _) => Some(ReviewAction::Look(selected.saturating_sub(1))),
             (Command::Right, _) => Some(ReviewAction::Look(selected + 1)),
             (_, Some(card)) => self.pane.action(card, command).map(ReviewAction::Card),
-            (_, None) => Some(ReviewAction::Select(Cursor(selected).moved(command, self.review.report.rows.len()))),
+            (_, None) => Some(ReviewAction::Select(
+                Cursor(selected).moved(command, self.review.report.rows.len()),
+            )),
         };
         self.send(action, context)
     }
@@ -107,6 +113,12 @@ impl Screen for ReviewScreen {
         let top = view.take_top((page.height() as u16).min(view.area.height / 2));
         view.within(top, |view| page.draw(view, &Scroll::default(), ""));
         let list = view.take_top(count.min(1000) as u16 + 2);
-        Cursor(self.review.selected).draw(view, list, "Questions, marks and time", count, |index| self.row(index));
+        Cursor(self.review.selected).draw(
+            view,
+            list,
+            "Questions, marks and time",
+            count,
+            |index| self.row(index),
+        );
     }
 }

@@ -32,7 +32,8 @@ impl StepperScreen {
     fn send(&mut self, action: StepperAction, context: &mut Context) -> Result<Flow> {
         let flow = context.update(&mut self.stepper, action);
         self.pane.follow(&self.stepper.playback);
-        self.field.follow(self.stepper.prediction.as_ref().map_or("", |prediction| &prediction.text));
+        self.field
+            .follow(self.stepper.prediction.as_ref().map_or("", |prediction| &prediction.text));
         flow
     }
 
@@ -46,7 +47,10 @@ impl StepperScreen {
     fn prediction_page<'a>(&'a self, prediction: &Prediction, view: &View) -> Page<'a> {
         let mut page = Page::new(view);
         prediction.feedback.iter().for_each(|notice| page.text(&notice.text, role_of(notice.tone)));
-        prediction.asked().iter().for_each(|ask| page.text(&format!("Work out {}.", ask.label), Role::Strong));
+        prediction
+            .asked()
+            .iter()
+            .for_each(|ask| page.text(&format!("Work out {}.", ask.label), Role::Strong));
         page.drawing(1, |view| self.field.draw(view, view.area, "Your value: "));
         page.focus = page.height() - 1..page.height();
         page
@@ -85,7 +89,10 @@ impl Screen for StepperScreen {
             Command::Predict => StepperAction::TogglePredicting,
             Command::Autoplay => StepperAction::ToggleAutoplay,
             Command::Quiz => StepperAction::OpenQuiz,
-            Command::Worksheet => return self.obey(Meaning::Flow(Flow::go(Destination::Worksheet(problem))?), context),
+            Command::Worksheet => {
+                return self
+                    .obey(Meaning::Flow(Flow::go(Destination::Worksheet(problem))?), context);
+            }
             Command::Resume
                 if context.parked_problem == problem.id
                     && let Some(parked) = context.parked.take() =>
@@ -107,7 +114,9 @@ impl Screen for StepperScreen {
 
     fn input(&mut self, event: &Event, context: &mut Context) -> Result<Flow> {
         let action = match event {
-            _ if self.stepper.prediction.is_some() => self.field.edited(event).map(StepperAction::TypePrediction),
+            _ if self.stepper.prediction.is_some() => {
+                self.field.edited(event).map(StepperAction::TypePrediction)
+            }
             Event::Mouse(mouse) => {
                 let edit = self.pane.mouse(&self.stepper.playback, *mouse)?;
                 edit.map(PlaybackAction::WhatIf).map(StepperAction::Playback)

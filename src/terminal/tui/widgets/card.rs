@@ -34,7 +34,9 @@ impl CardPane {
     /// Call it after each update. Another card, or its answer, starts unscrolled.
     pub fn follow(&mut self, card: &Card) {
         let before = self.shown.replace((card.posed.clone(), card.state));
-        if !before.is_some_and(|(posed, state)| Arc::ptr_eq(&posed, &card.posed) && state == card.state) {
+        if !before
+            .is_some_and(|(posed, state)| Arc::ptr_eq(&posed, &card.posed) && state == card.state)
+        {
             self.scroll = Scroll::default();
         }
         self.field.follow(&card.text);
@@ -111,7 +113,8 @@ impl Drawn<'_> {
         // Leave room for a hint or a short verdict, so that the data hold still when one appears.
         let reserved = rest.height() + if is_roomy { 6 } else { 0 };
         self.feedback(&mut rest);
-        let spare = usize::from(view.area.height).saturating_sub(page.height() + reserved.max(rest.height())) as u16;
+        let spare = usize::from(view.area.height)
+            .saturating_sub(page.height() + reserved.max(rest.height())) as u16;
         let rows = Stage::data_height(&self.card.statement, page.width, spare);
         page.drawing(rows, |view| Stage::default().data(view, &self.card.statement));
         page.append(rest);
@@ -123,7 +126,8 @@ impl Drawn<'_> {
 
     /// The cursor, the tick box and the letter, with how to paint them.
     fn lead(&self, option: usize) -> (String, Role) {
-        let is_right = matches!(&self.card.posed.key, Response::Options(right) if right.contains(&option));
+        let is_right =
+            matches!(&self.card.posed.key, Response::Options(right) if right.contains(&option));
         let (sign, role) = match (self.card.is_revealed(), is_right, self.card.ticked[option]) {
             (true, true, _) => ("✓", Role::Good),
             (true, false, true) => ("✗", Role::Bad),
@@ -148,15 +152,20 @@ impl Drawn<'_> {
 
     fn answering<'a>(&'a self, page: &mut Page<'a>) {
         let start = page.height();
-        let figures: Option<Vec<Figure>> =
-            (0..self.card.ticked.len()).map(|option| self.card.posed.option_figure(option)).collect();
+        let figures: Option<Vec<Figure>> = (0..self.card.ticked.len())
+            .map(|option| self.card.posed.option_figure(option))
+            .collect();
         match figures {
             _ if self.card.kind() == Kind::Nat && self.card.is_open() => {
                 page.drawing(1, |view| self.pane.field.draw(view, view.area, "Your answer: "));
                 match self.card.posed.read(self.pane.field.text()) {
-                    _ if self.pane.field.is_empty() => page.text(&self.card.posed.instruction(), Role::Text),
-                    Ok(response) => page
-                        .text(&format!("Read as {}. {}", response.text(), self.card.posed.instruction()), Role::Text),
+                    _ if self.pane.field.is_empty() => {
+                        page.text(&self.card.posed.instruction(), Role::Text)
+                    }
+                    Ok(response) => page.text(
+                        &format!("Read as {}. {}", response.text(), self.card.posed.instruction()),
+                        Role::Text,
+                    ),
                     Err(fault) => page.text(&capitalized(&fault.to_string()), Role::Notice),
                 }
             }
@@ -174,7 +183,12 @@ impl Drawn<'_> {
                         if self.card.is_revealed() { Role::Text } else { role },
                     );
                     if self.card.is_revealed() && !self.card.posed.reason(option).is_empty() {
-                        page.led(&" ".repeat(paint::width(&lead)), role, &self.card.posed.reason(option), Role::Aside);
+                        page.led(
+                            &" ".repeat(paint::width(&lead)),
+                            role,
+                            &self.card.posed.reason(option),
+                            Role::Aside,
+                        );
                     }
                     if self.card.current_option == Some(option) {
                         page.focus = first..page.height();
@@ -185,7 +199,9 @@ impl Drawn<'_> {
                 }
             }
         }
-        if page.focus.is_empty() && (self.card.kind() == Kind::Nat || self.card.current_option.is_some()) {
+        if page.focus.is_empty()
+            && (self.card.kind() == Kind::Nat || self.card.current_option.is_some())
+        {
             page.focus = start..page.height();
         }
     }
@@ -193,14 +209,19 @@ impl Drawn<'_> {
     fn drawn_options<'a>(&'a self, page: &mut Page<'a>, figures: Vec<Figure>) {
         let (least_width, least_height) =
             figures.iter().map(paint::whole_size).fold((0, 0), |a, b| (a.0.max(b.0), a.1.max(b.1)));
-        let across = if page.width / figures.len() as u16 >= least_width - 2 { figures.len() } else { 2 };
+        let across =
+            if page.width / figures.len() as u16 >= least_width - 2 { figures.len() } else { 2 };
         let rows = least_height.max(6) + 2;
         for row in &figures.into_iter().enumerate().chunks(across) {
             let row = row.collect_vec();
             page.drawing(rows, move |view| {
                 let width = view.area.width / across as u16;
                 for (option, figure) in row {
-                    let area = Rect { x: view.area.x + width * (option % across) as u16, width, ..view.area };
+                    let area = Rect {
+                        x: view.area.x + width * (option % across) as u16,
+                        width,
+                        ..view.area
+                    };
                     let ((lead, role), inside) = (self.lead(option), view.pane(area, ""));
                     view.rows(
                         Rect { x: area.x + 1, width: width.saturating_sub(2), ..area },
@@ -226,7 +247,11 @@ impl Drawn<'_> {
                 Some(_) => page.led("✗ No marks. ", Role::Bad, &key, Role::Text),
                 None => page.text(&key, Role::Good),
             }
-            self.card.grade.iter().flat_map(|grade| &grade.remarks).for_each(|remark| page.text(remark, Role::Notice));
+            self.card
+                .grade
+                .iter()
+                .flat_map(|grade| &grade.remarks)
+                .for_each(|remark| page.text(remark, Role::Notice));
             page.text(&question.explanation, Role::Text);
             page.working(&self.card.working);
             page.routes(self.card.grade.as_ref().map_or(&[], |grade| &grade.routes));

@@ -47,12 +47,16 @@ impl Cursor {
         row: impl Fn(usize) -> (String, String, Role),
     ) {
         let inside = view.pane(area, title);
-        let (height, room) = (usize::from(inside.height), usize::from(inside.width).saturating_sub(3));
+        let (height, room) =
+            (usize::from(inside.height), usize::from(inside.width).saturating_sub(3));
         let first = self.0.saturating_sub(height / 2).min(count.saturating_sub(height));
         let line = |index: usize| {
             let (text, note, role) = row(index);
             let text = clip(&text, room.saturating_sub(width(&note) + 1));
-            let text = format!("{text}{}{note} ", " ".repeat(room.saturating_sub(width(&text) + width(&note))));
+            let text = format!(
+                "{text}{}{note} ",
+                " ".repeat(room.saturating_sub(width(&text) + width(&note)))
+            );
             Line::from(if index == self.0 {
                 view.span(format!("► {text}"), Role::Selected)
             } else {

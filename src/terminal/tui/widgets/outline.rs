@@ -21,7 +21,8 @@ impl Outline {
 
     pub fn draw(&self, view: &mut View, area: Rect) {
         let line = |(index, line): (usize, &&str)| {
-            let (arrow, role) = if index == self.current { ("►", Role::Accent) } else { (" ", Role::Text) };
+            let (arrow, role) =
+                if index == self.current { ("►", Role::Accent) } else { (" ", Role::Text) };
             Line::from(view.span(format!(" {arrow} {} {line}", index + 1), role))
         };
         let lines = self.lines.iter().enumerate().map(line).collect_vec();
@@ -33,7 +34,12 @@ impl Outline {
     pub fn draw_as_a_row(&self, view: &mut View) {
         let Some(current) = self.lines.get(self.current) else { return };
         let row = view.take_top(1);
-        let dots = (0..self.lines.len()).map(|line| if line == self.current { "●" } else { "○" }).join("");
-        view.rows(row, &[vec![view.span(format!(" {dots} "), Role::Accent), current.to_string().into()].into()]);
+        let dots =
+            (0..self.lines.len()).map(|line| if line == self.current { "●" } else { "○" }).join("");
+        view.rows(
+            row,
+            &[vec![view.span(format!(" {dots} "), Role::Accent), current.to_string().into()]
+                .into()],
+        );
     }
 }

@@ -97,7 +97,11 @@ impl<'a> Page<'a> {
 
     pub fn working(&mut self, lines: &[String]) {
         for line in lines {
-            self.rows(wrap(&self.span(format!("  {line}"), Role::Text).into(), self.width.into(), 6));
+            self.rows(wrap(
+                &self.span(format!("  {line}"), Role::Text).into(),
+                self.width.into(),
+                6,
+            ));
         }
     }
 
@@ -125,7 +129,10 @@ impl<'a> Page<'a> {
         let room = (usize::from(self.width) / routes.len().max(1)).saturating_sub(2);
         let column = |(route, role): (&Route, Role)| {
             let title = wrap(&self.span(&route.title, role).into(), room, 0);
-            let lines = route.lines.iter().flat_map(|line| wrap(&self.span(line, Role::Text).into(), room, 2));
+            let lines = route
+                .lines
+                .iter()
+                .flat_map(|line| wrap(&self.span(line, Role::Text).into(), room, 2));
             title.into_iter().chain(lines).collect_vec()
         };
         let columns = routes.iter().zip([Role::Good, Role::Bad]).map(column).collect_vec();
@@ -142,18 +149,27 @@ impl<'a> Page<'a> {
     /// Fills the free area. `hint` names the keys that show what is hidden.
     pub fn draw(self, view: &mut View, scroll: &Scroll, hint: &str) {
         let total = self.height().min(ROW_LIMIT);
-        let cue_row = view.take_bottom((total > view.area.height.into() && view.area.height > 2).into());
+        let cue_row =
+            view.take_bottom((total > view.area.height.into() && view.area.height > 2).into());
         let area = view.area.inner(Margin::new(1, 0));
         let (height, last) = (usize::from(area.height), total.saturating_sub(area.height.into()));
-        let first = scroll.wanted.unwrap_or(self.focus.end.saturating_sub(height).min(self.focus.start)).min(last);
+        let first = scroll
+            .wanted
+            .unwrap_or(self.focus.end.saturating_sub(height).min(self.focus.start))
+            .min(last);
         scroll.drawn.set((first, last, height));
         view.rows(area, &self.lines[first..]);
-        for (rows, draw) in
-            self.drawings.into_iter().filter(|(rows, _)| rows.end > first && rows.start < first + height)
+        for (rows, draw) in self
+            .drawings
+            .into_iter()
+            .filter(|(rows, _)| rows.end > first && rows.start < first + height)
         {
             let top = i32::from(area.y) + rows.start as i32 - first as i32;
             let place = |x: u16, y: u16| {
-                u16::try_from(top + i32::from(y)).ok().map(|y| Position::new(x, y)).filter(|at| area.contains(*at))
+                u16::try_from(top + i32::from(y))
+                    .ok()
+                    .map(|y| Position::new(x, y))
+                    .filter(|at| area.contains(*at))
             };
             if top >= area.y.into() && rows.end <= first + height {
                 view.within(Rect { y: top as u16, height: rows.len() as u16, ..area }, draw);
@@ -161,7 +177,8 @@ impl<'a> Page<'a> {
             }
             let mut whole = Buffer::empty(Rect { y: 0, height: rows.len() as u16, ..area });
             draw(&mut View::new(&mut whole, view.context));
-            for (from, to) in whole.area.positions().filter_map(|at| Some((at, place(at.x, at.y)?))) {
+            for (from, to) in whole.area.positions().filter_map(|at| Some((at, place(at.x, at.y)?)))
+            {
                 view.buffer[to] = whole[from].clone();
             }
         }

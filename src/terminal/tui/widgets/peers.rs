@@ -30,14 +30,18 @@ impl Peers {
     pub fn foresee(&mut self, story: &Story) {
         if story.space.len() <= POINTS_FORESEEN {
             let steps = story.timeline.steps();
-            let sample = (0..steps).step_by(steps.div_ceil(STEPS_FORESEEN).max(1)).chain([story.timeline.last()]);
+            let sample = (0..steps)
+                .step_by(steps.div_ceil(STEPS_FORESEEN).max(1))
+                .chain([story.timeline.last()]);
             sample.for_each(|step| self.add(&story.scene(step)));
         }
     }
 
     /// Of the steps of one shape, the wordiest is kept.
     pub fn add(&mut self, scene: &Scene) {
-        let Some(figure) = scene.figure.as_ref().filter(|_| self.0.len() < MOST_PEERS) else { return };
+        let Some(figure) = scene.figure.as_ref().filter(|_| self.0.len() < MOST_PEERS) else {
+            return;
+        };
         let tables = scene.tables.iter().map(|table| table_size(table, 0)).collect();
         let shape = Shape { figure: figure.title().into(), tables, lines: scene.working.len() };
         if self.0.get(&shape).is_none_or(|kept| letters(kept) < letters(scene)) {
@@ -49,8 +53,9 @@ impl Peers {
     pub fn with<'a>(&'a self, scene: &'a Scene) -> impl Iterator<Item = &'a Scene> {
         let kind = |figure: &Figure| (std::mem::discriminant(figure), paint::is_strip(figure));
         let own = scene.figure.as_ref().map(kind);
-        let is_alike =
-            move |peer: &&Scene| peer.figure.iter().chain(&peer.other_figure).any(|figure| Some(kind(figure)) == own);
+        let is_alike = move |peer: &&Scene| {
+            peer.figure.iter().chain(&peer.other_figure).any(|figure| Some(kind(figure)) == own)
+        };
         self.0.values().filter(is_alike).chain([scene])
     }
 }

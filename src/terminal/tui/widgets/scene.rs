@@ -26,7 +26,8 @@ pub struct Hit {
 
 impl Hit {
     pub fn place(&self, at: Position) -> Vec<f64> {
-        let cells = [i32::from(at.x) - i32::from(self.area.x), i32::from(at.y) - i32::from(self.area.y)];
+        let cells =
+            [i32::from(at.x) - i32::from(self.area.x), i32::from(at.y) - i32::from(self.area.y)];
         self.scales.iter().zip(cells).map(|(scale, cell)| scale.value(cell)).collect()
     }
 }
@@ -48,16 +49,23 @@ impl Stage {
     }
 
     pub fn figure(&self, view: &mut View, area: Rect, figure: &Figure) {
-        let axes = if let Figure::Plot(plot) = figure { self.axes(plot.axes.len()) } else { [0, 1] };
+        let axes =
+            if let Figure::Plot(plot) = figure { self.axes(plot.axes.len()) } else { [0, 1] };
         let key = paint::key(figure, axes);
         let inside = view.pane(area, if key.is_empty() { figure.title() } else { &key });
-        let Painted { scales, caveat } = paint::figure(figure, axes, inside, view.buffer, view.theme);
+        let Painted { scales, caveat } =
+            paint::figure(figure, axes, inside, view.buffer, view.theme);
         view.cue(area, &caveat);
         self.hits.borrow_mut().extend((!scales.is_empty()).then_some(Hit { area: inside, scales }));
     }
 
     pub fn table(&self, view: &mut View, area: Rect, table: &Table) {
-        self.styled_table(view, area, &TableView::new(table, area.width.saturating_sub(2)), &table.title);
+        self.styled_table(
+            view,
+            area,
+            &TableView::new(table, area.width.saturating_sub(2)),
+            &table.title,
+        );
     }
 
     pub fn styled_table(&self, view: &mut View, area: Rect, table: &TableView, title: &str) {
@@ -69,13 +77,16 @@ impl Stage {
     /// The last table, and the one before it if both fit.
     fn tables(&self, view: &mut View, tables: &[Table]) {
         if let [.., before, last] = tables {
-            let [(before_width, before_height), (last_width, last_height)] = [before, last].map(|table| size(table, 0));
+            let [(before_width, before_height), (last_width, last_height)] =
+                [before, last].map(|table| size(table, 0));
             let area = view.area;
             if before_height + last_height <= area.height && before_width <= area.width {
-                let top = view.take_top(before_height + (area.height - before_height - last_height) / 2);
+                let top =
+                    view.take_top(before_height + (area.height - before_height - last_height) / 2);
                 self.table(view, top, before);
             } else if before_width + last_width <= area.width {
-                let right = view.take_right(last_width + (area.width - before_width - last_width) / 2);
+                let right =
+                    view.take_right(last_width + (area.width - before_width - last_width) / 2);
                 self.table(view, view.area, before);
                 view.area = right;
             }
@@ -85,34 +96,50 @@ impl Stage {
 
     /// Fills the free area.
     pub fn exhibits(&self, view: &mut View, scene: &Scene, outline: Option<Outline>) {
-        let figure = scene.figure.as_ref().filter(|_| self.zoom != Zoom::Table || scene.tables.is_empty());
+        let figure =
+            scene.figure.as_ref().filter(|_| self.zoom != Zoom::Table || scene.tables.is_empty());
         let outline = outline.filter(|outline| !outline.lines.is_empty() && self.zoom == Zoom::All);
         match figure {
             Some(figure) if scene.tables.is_empty() || self.zoom == Zoom::Figure => {
                 outline.iter().for_each(|outline| outline.draw_as_a_row(view));
                 self.figure(view, view.area, figure);
             }
-            Some(figure) if !paint::is_strip(figure) => self.side_by_side(view, scene, figure, outline),
+            Some(figure) if !paint::is_strip(figure) => {
+                self.side_by_side(view, scene, figure, outline)
+            }
             strip => self.under_a_strip(view, &scene.tables, strip, outline),
         }
     }
 
-    fn side_by_side(&self, view: &mut View, scene: &Scene, figure: &Figure, outline: Option<Outline>) {
+    fn side_by_side(
+        &self,
+        view: &mut View,
+        scene: &Scene,
+        figure: &Figure,
+        outline: Option<Outline>,
+    ) {
         let (room, (least_width, least_height)) = (view.area.width, paint::least_size(figure));
         let leaves_room = |left: &u16| room.saturating_sub(*left) >= (least_width + 2).min(24);
         let wanted = |scene: &Scene| tables_width(&scene.tables, view.area, least_width + 2);
-        let table_height = scene.tables.last().map_or(0, |table| size(table, room.saturating_sub(least_width + 2)).1);
+        let table_height = scene
+            .tables
+            .last()
+            .map_or(0, |table| size(table, room.saturating_sub(least_width + 2)).1);
         if leaves_room(&wanted(scene)) {
             let left = self.peers.with(scene).map(wanted).filter(leaves_room).max().unwrap_or(0);
             let right = view.take_right(room - left);
             self.figure(view, right, figure);
         } else if view.area.height > least_height + table_height.min(7) + 1 {
-            let below = view.take_bottom(view.area.height.saturating_sub(table_height + 1).max(least_height + 1));
+            let below = view.take_bottom(
+                view.area.height.saturating_sub(table_height + 1).max(least_height + 1),
+            );
             self.figure(view, below, figure);
         }
         if let Some(outline) = outline {
             let (width, height) = outline.size();
-            if width <= view.area.width && stacked_height(&scene.tables) + height <= view.area.height {
+            if width <= view.area.width
+                && stacked_height(&scene.tables) + height <= view.area.height
+            {
                 let area = view.take_bottom(height);
                 outline.draw(view, area);
             } else {
@@ -122,7 +149,13 @@ impl Stage {
         self.tables(view, &scene.tables);
     }
 
-    fn under_a_strip(&self, view: &mut View, tables: &[Table], strip: Option<&Figure>, outline: Option<Outline>) {
+    fn under_a_strip(
+        &self,
+        view: &mut View,
+        tables: &[Table],
+        strip: Option<&Figure>,
+        outline: Option<Outline>,
+    ) {
         let Rect { width: room, height, .. } = view.area;
         let table_height = tables.last().map_or(0, |table| size(table, room).1);
         if let Some(strip) = strip.filter(|_| height > 6 + table_height.min(5)) {
@@ -158,7 +191,9 @@ impl Stage {
             }
             (Some(table), Some(_)) if spare < upright.clamp(10, 14) => table.min(14),
             // A question about a tree needs all of it, even if the page must scroll.
-            (_, Some(tree @ Figure::Dendrogram(_))) => spare.min(18).max(paint::whole_size(tree).1 + 2),
+            (_, Some(tree @ Figure::Dendrogram(_))) => {
+                spare.min(18).max(paint::whole_size(tree).1 + 2)
+            }
             (_, Some(figure)) => spare.clamp(paint::least_size(figure).1.min(9) + 1, 18),
         }
     }
@@ -171,12 +206,17 @@ impl Stage {
         };
         let (upright_width, upright_height) = size(table, room);
         match &scene.figure {
-            Some(strip) if paint::is_strip(strip) && size(&fitted(table, room, 0), room).1 + 6 <= height => {
+            Some(strip)
+                if paint::is_strip(strip)
+                    && size(&fitted(table, room, 0), room).1 + 6 <= height =>
+            {
                 let area = view.take_bottom(6);
                 self.figure(view, area, strip);
             }
             Some(figure)
-                if !paint::is_strip(figure) && height >= upright_height.clamp(10, 14) && upright_width + 26 <= room =>
+                if !paint::is_strip(figure)
+                    && height >= upright_height.clamp(10, 14)
+                    && upright_width + 26 <= room =>
             {
                 let area = view.take_right(room - upright_width.max(room / 3).min(room - 26));
                 self.figure(view, area, figure);
@@ -197,7 +237,12 @@ pub fn size(table: &Table, room: u16) -> (u16, u16) {
 fn fitted(table: &Table, room: u16, height: u16) -> Table {
     let sideways = table.sideways();
     let ((_, upright), (across, lying)) = (size(table, room), size(&sideways, u16::MAX));
-    if upright > height && lying < upright && across <= room && !sideways.rows.is_empty() && table.omitted == 0 {
+    if upright > height
+        && lying < upright
+        && across <= room
+        && !sideways.rows.is_empty()
+        && table.omitted == 0
+    {
         sideways
     } else {
         table.clone()

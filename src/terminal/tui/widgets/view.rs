@@ -82,7 +82,11 @@ impl<'a> View<'a> {
         let status = clip(status, row.width.into());
         let title = clip(title, usize::from(row.width).saturating_sub(width(&status) + 2));
         let gap = " ".repeat(usize::from(row.width).saturating_sub(width(&title) + width(&status)));
-        self.rows(row, &[vec![self.span(title, Role::Strong), gap.into(), self.span(status, Role::Accent)].into()]);
+        self.rows(
+            row,
+            &[vec![self.span(title, Role::Strong), gap.into(), self.span(status, Role::Accent)]
+                .into()],
+        );
     }
 
     /// Draws a titled box, and returns its inside.
@@ -92,7 +96,9 @@ impl<'a> View<'a> {
         } else {
             format!(" {} ", clip(title, area.width.saturating_sub(4).into()))
         };
-        let block = Block::bordered().border_style(self.theme.style(Role::Faint)).title(self.span(title, Role::Text));
+        let block = Block::bordered()
+            .border_style(self.theme.style(Role::Faint))
+            .title(self.span(title, Role::Text));
         let inside = block.inner(area);
         block.render(area.intersection(self.buffer.area), self.buffer);
         inside
@@ -102,15 +108,20 @@ impl<'a> View<'a> {
     pub fn cue(&mut self, area: Rect, cue: &str) {
         if !cue.is_empty() && !area.is_empty() {
             let columns = (width(cue) as u16 + 2).min(area.width);
-            let place =
-                Rect::new((area.right() - columns).saturating_sub(1).max(area.x), area.bottom() - 1, columns, 1);
+            let place = Rect::new(
+                (area.right() - columns).saturating_sub(1).max(area.x),
+                area.bottom() - 1,
+                columns,
+                1,
+            );
             self.rows(place, &[self.span(format!(" {cue} "), Role::Accent).into()]);
         }
     }
 
     /// Makes the inside of a box, at the foot of the screen, the free area.
     pub fn popup(&mut self, title: &str, columns: u16, rows: u16) {
-        let (width, height) = ((columns + 4).min(self.area.width), rows.saturating_add(2).min(self.area.height));
+        let (width, height) =
+            ((columns + 4).min(self.area.width), rows.saturating_add(2).min(self.area.height));
         let area = Rect::new(self.area.right() - width, self.area.bottom() - height, width, height);
         Clear.render(area, self.buffer);
         self.buffer.set_style(area, self.theme.background());
@@ -124,7 +135,8 @@ impl<'a> View<'a> {
 
 /// As many offers as fit, always ending with the ways to help and out.
 pub fn footer(view: &mut View, row: Rect, offers: &[Offer]) {
-    let is_kept = |offer: &Offer| matches!(offer.command, Command::Help | Command::Back | Command::Quit);
+    let is_kept =
+        |offer: &Offer| matches!(offer.command, Command::Help | Command::Back | Command::Quit);
     let (kept, others): (Vec<&Offer>, Vec<&Offer>) =
         offers.iter().filter(|offer| !offer.word.is_empty()).partition(|offer| is_kept(offer));
     let cost = |offer: &&Offer| width(offer.keys) + width(offer.word) + 3;
@@ -133,9 +145,9 @@ pub fn footer(view: &mut View, row: Rect, offers: &[Offer]) {
         used += cost(offer);
         used <= row.width.into()
     });
-    let spans = fitting
-        .chain(kept)
-        .flat_map(|offer| [view.span(format!(" {}", offer.keys), Role::Accent), format!(" {} ", offer.word).into()]);
+    let spans = fitting.chain(kept).flat_map(|offer| {
+        [view.span(format!(" {}", offer.keys), Role::Accent), format!(" {} ", offer.word).into()]
+    });
     let line: Line = spans.collect();
     view.rows(row, &[line]);
 }

@@ -26,7 +26,11 @@ const EXAMPLES: [&str; 8] = [
 impl EntryScreen {
     pub(super) fn draw_all(&self, view: &mut View) {
         view.title(
-            if self.entry.purpose == Purpose::Worksheet { "Enter a problem" } else { &self.entry.problem.title },
+            if self.entry.purpose == Purpose::Worksheet {
+                "Enter a problem"
+            } else {
+                &self.entry.problem.title
+            },
             "",
         );
         let help = match self.entry.current() {
@@ -41,7 +45,10 @@ impl EntryScreen {
         let rows = self.entry.form.rows();
         let above = if self.entry.form.is_typed { 2 } else { 1 };
         let mut page = Page::new(view);
-        rows.iter().enumerate().take(above).for_each(|(index, row)| self.draw_row(&mut page, index, *row));
+        rows.iter()
+            .enumerate()
+            .take(above)
+            .for_each(|(index, row)| self.draw_row(&mut page, index, *row));
         let top = view.take_top(above as u16);
         view.within(top, |view| page.draw(view, &Scroll::default(), ""));
         if self.entry.form.is_typed {
@@ -65,18 +72,28 @@ impl EntryScreen {
             FormRow::Method => ("method", choice(form.method.title)),
             FormRow::Kind => (
                 "data are",
-                choice(&form.found.map_or(DATA_KEYS[form.kind].0.into(), |found| format!("{found}, by their shape"))),
+                choice(&form.found.map_or(DATA_KEYS[form.kind].0.into(), |found| {
+                    format!("{found}, by their shape")
+                })),
             ),
             FormRow::Setting(setting) if !setting.choices.is_empty() => {
                 let default = if setting.is_open { "default" } else { setting.choices[0][0] };
                 (
                     setting.name,
-                    choice(Some(form.value(setting.name)).filter(|word| !word.is_empty()).unwrap_or(default)),
+                    choice(
+                        Some(form.value(setting.name))
+                            .filter(|word| !word.is_empty())
+                            .unwrap_or(default),
+                    ),
                 )
             }
             _ => (form.key(row), form.value(form.key(row)).into()),
         };
-        let is_blamed = self.entry.outcome.as_ref().is_err_and(|fault| fault.key == Some(label) && label != "method");
+        let is_blamed = self
+            .entry
+            .outcome
+            .as_ref()
+            .is_err_and(|fault| fault.key == Some(label) && label != "method");
         let lead = format!(
             "{} {:<15}",
             if is_current {
@@ -100,17 +117,26 @@ impl EntryScreen {
             (value.as_str(), if is_current { Role::Accent } else { Role::Text })
         };
         let value = page.span(clip(value, usize::from(page.width).saturating_sub(17)), role);
-        page.rows([vec![page.span(lead, if is_current { Role::Strong } else { Role::Text }), value].into()]);
+        page.rows([vec![
+            page.span(lead, if is_current { Role::Strong } else { Role::Text }),
+            value,
+        ]
+        .into()]);
     }
 
     fn draw_text(&self, view: &mut View) {
         let is_current = matches!(self.entry.current(), FormRow::Data);
         let area = view.take_top((view.area.height / 3).max(3));
-        let inside =
-            view.pane(area, if is_current { "► Type or paste the data" } else { "Data" }).inner(Margin::new(1, 0));
+        let inside = view
+            .pane(area, if is_current { "► Type or paste the data" } else { "Data" })
+            .inner(Margin::new(1, 0));
         let mut text = self.data_box.clone();
         text.set_cursor_line_style(Style::new());
-        text.set_cursor_style(if is_current { view.theme.style(Role::Selected) } else { Style::new() });
+        text.set_cursor_style(if is_current {
+            view.theme.style(Role::Selected)
+        } else {
+            Style::new()
+        });
         text.set_placeholder_text(EXAMPLES[self.entry.form.kind]);
         text.set_placeholder_style(view.theme.style(Role::Faint));
         if inside.width > 2 && inside.height > 0 {
@@ -147,7 +173,8 @@ fn draw_fault(page: &mut Page, fault: &Fault) {
         return;
     };
     let before: String =
-        itertools::Itertools::tail(before.rsplit('\n').next().unwrap_or_default().chars(), 12).collect();
+        itertools::Itertools::tail(before.rsplit('\n').next().unwrap_or_default().chars(), 12)
+            .collect();
     let parts = [
         (before, Role::Text),
         (format!("»{}«", clip(&spot.replace('\n', " "), 14)), Role::Selected),

@@ -51,7 +51,9 @@ impl EntryScreen {
                 let text = text.replace("\r\n", "\n").replace('\r', "\n");
                 self.data_box.insert_str(text.split('\t').map(printable).join("\t"))
             }
-            Event::Key(key) if !key.code.as_char().is_some_and(char::is_control) => self.data_box.input(*key),
+            Event::Key(key) if !key.code.as_char().is_some_and(char::is_control) => {
+                self.data_box.input(*key)
+            }
             _ => false,
         };
         Ok(has_changed.then(|| self.data_box.lines().join("\n")))
@@ -112,8 +114,8 @@ impl Screen for EntryScreen {
 
     fn input(&mut self, event: &Event, context: &mut Context) -> Result<Flow> {
         // Data typed on the rows above their box belong in it.
-        let is_text =
-            matches!(event, Event::Paste(_)) || event.as_key_event().is_some_and(|key| key.code.as_char().is_some());
+        let is_text = matches!(event, Event::Paste(_))
+            || event.as_key_event().is_some_and(|key| key.code.as_char().is_some());
         if is_text && matches!(self.entry.current(), FormRow::Method | FormRow::Kind) {
             self.send(EntryAction::GoToTheData, context)?;
         }

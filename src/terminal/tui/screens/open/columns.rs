@@ -30,14 +30,18 @@ pub fn open(path: PathBuf, names: &[String], context: &mut Context) -> Result<Fl
 }
 
 fn choose_a_method(table: &Tabulated, path: &Path) -> Result<Flow> {
-    Flow::go(Destination::TableProblem { table: table.clone(), problem: Box::new(table.problem(path)) })
+    Flow::go(Destination::TableProblem {
+        table: table.clone(),
+        problem: Box::new(table.problem(path)),
+    })
 }
 
 impl Columns {
     fn toggle(&mut self, context: &mut Context) -> Result<()> {
         let columns = self.table.columns.iter().enumerate();
-        let used =
-            columns.filter(|(index, column)| (column.role == Use::Used) != (*index == self.cursor.0)).collect_vec();
+        let used = columns
+            .filter(|(index, column)| (column.role == Use::Used) != (*index == self.cursor.0))
+            .collect_vec();
         if used.is_empty() {
             refuse!("keep at least one column");
         }
@@ -52,7 +56,8 @@ impl Columns {
 
 impl Screen for Columns {
     fn offers(&self) -> Vec<Offer> {
-        [offers![Command::Accept.called("choose a method"), Command::Toggle], Cursor::offers()].concat()
+        [offers![Command::Accept.called("choose a method"), Command::Toggle], Cursor::offers()]
+            .concat()
     }
 
     fn act(&mut self, command: Command, context: &mut Context) -> Result<Flow> {

@@ -40,7 +40,8 @@ impl FilePicker {
 
     fn list(&mut self) {
         let typed = self.field.text().trim().trim_matches(['"', '\'']);
-        let (within, start) = typed.split_at(typed.rfind(['/', MAIN_SEPARATOR]).map_or(0, |at| at + 1));
+        let (within, start) =
+            typed.split_at(typed.rfind(['/', MAIN_SEPARATOR]).map_or(0, |at| at + 1));
         let folder = self.folder.join(within);
         let is_wanted = |path: &PathBuf| {
             let name = name(path).to_lowercase();
@@ -48,10 +49,17 @@ impl FilePicker {
                 && !name.starts_with('.')
                 && (name.ends_with(".toml") || is_table(path) || path.is_dir())
         };
-        let entries =
-            std::fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path()).filter(is_wanted);
+        let entries = std::fs::read_dir(&folder)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path())
+            .filter(is_wanted);
         let parent = "..".starts_with(start).then(|| folder.join(".."));
-        self.found = entries.sorted_by_cached_key(|path| (path.is_dir(), path.clone())).chain(parent).collect();
+        self.found = entries
+            .sorted_by_cached_key(|path| (path.is_dir(), path.clone()))
+            .chain(parent)
+            .collect();
         self.cursor = Cursor(0);
     }
 }
@@ -67,7 +75,11 @@ impl Screen for FilePicker {
 
     fn act(&mut self, command: Command, context: &mut Context) -> Result<Flow> {
         self.cursor.act(command, self.found.len());
-        let path = self.found.get(self.cursor.0).cloned().unwrap_or_else(|| self.folder.join(self.field.text().trim()));
+        let path = self
+            .found
+            .get(self.cursor.0)
+            .cloned()
+            .unwrap_or_else(|| self.folder.join(self.field.text().trim()));
         if command == Command::Complete {
             let typed = self.field.text();
             let (within, end) = (
@@ -95,7 +107,11 @@ impl Screen for FilePicker {
                 // One bad column need not keep the others from being used.
                 fault.help.as_ref().filter(|help| help.contains("columns")).ok_or(fault.clone())?;
                 context.tell(fault.located());
-                Flow::open(Prompt::new(Command::Accept, "Columns to use, by heading or position", ""))
+                Flow::open(Prompt::new(
+                    Command::Accept,
+                    "Columns to use, by heading or position",
+                    "",
+                ))
             });
         }
         let set = Arc::new(context.long_job(|| load_file(&path))?);
@@ -117,7 +133,9 @@ impl Screen for FilePicker {
 
     fn reply(&mut self, reply: Reply, context: &mut Context) -> Result<Flow> {
         match (reply, self.found.get(self.cursor.0)) {
-            (Reply::Text(_, names), Some(path)) => columns::open(path.clone(), &read_words(&names), context),
+            (Reply::Text(_, names), Some(path)) => {
+                columns::open(path.clone(), &read_words(&names), context)
+            }
             _ => Ok(Flow::Stay),
         }
     }
@@ -131,9 +149,19 @@ impl Screen for FilePicker {
         let row = view.take_top(1).inner(Margin::new(1, 0));
         self.field.draw(view, row, "Name or path: ");
         let row = |index: usize| match &self.found[index] {
-            path if path.is_dir() => (format!("{}{MAIN_SEPARATOR}", name(path)), String::new(), Role::Accent),
-            path => (name(path), if is_table(path) { "table" } else { "problems" }.into(), Role::Text),
+            path if path.is_dir() => {
+                (format!("{}{MAIN_SEPARATOR}", name(path)), String::new(), Role::Accent)
+            }
+            path => {
+                (name(path), if is_table(path) { "table" } else { "problems" }.into(), Role::Text)
+            }
         };
-        self.cursor.draw(view, view.area, &self.folder.display().to_string(), self.found.len(), row);
+        self.cursor.draw(
+            view,
+            view.area,
+            &self.folder.display().to_string(),
+            self.found.len(),
+            row,
+        );
     }
 }

@@ -93,7 +93,8 @@ impl Screen for WorksheetScreen {
     fn input(&mut self, event: &Event, context: &mut Context) -> Result<Flow> {
         let mut field = self.draft.clone().unwrap_or_default();
         let edited = field.edited(event);
-        let erases = event.as_key_event().is_some_and(|key| Command::Remove.answers_to(&name_of(key)));
+        let erases =
+            event.as_key_event().is_some_and(|key| Command::Remove.answers_to(&name_of(key)));
         if edited.is_some() || self.draft.is_some() {
             self.draft = Some(field);
         } else if erases {
