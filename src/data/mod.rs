@@ -152,12 +152,15 @@ impl Points {
         T::stored(&self.values, at..at + 1)[0].clone()
     }
 
+    pub fn column(&self, axis: usize) -> impl Iterator<Item = f64> {
+        self.values.floats().iter().copied().skip(axis).step_by(self.dimensions)
+    }
+
     /// The least value of each column, and the greatest.
     pub fn corners(&self) -> [Vec<f64>; 2] {
-        let column =
-            |axis: usize| self.values.floats().iter().copied().skip(axis).step_by(self.dimensions);
-        [f64::min, f64::max]
-            .map(|pick| (0..self.dimensions).filter_map(|axis| column(axis).reduce(pick)).collect())
+        [f64::min, f64::max].map(|pick| {
+            (0..self.dimensions).filter_map(|axis| self.column(axis).reduce(pick)).collect()
+        })
     }
 
     pub fn subset(&self, members: &[usize]) -> Self {

@@ -92,10 +92,9 @@ impl Space {
 
     fn find_whole_columns(&self) -> Vec<bool> {
         let Some(points) = &self.vectors else { return vec![] };
-        let column =
-            |axis: usize| points.values.floats().iter().skip(axis).step_by(points.dimensions);
-        let is_whole =
-            |axis: usize| self.scaling.is_none() && column(axis).all(|value| value.fract() == 0.0);
+        let is_whole = |axis: usize| {
+            self.scaling.is_none() && points.column(axis).all(|value| value.fract() == 0.0)
+        };
         (0..points.dimensions).map(is_whole).collect()
     }
 

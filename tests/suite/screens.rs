@@ -544,15 +544,21 @@ fn two_copies_keep_each_others_answers() {
     assert_eq!(first.app.context.store.log().unwrap().len(), 2);
 }
 
+const FILL_THE_DISK: &str = "CREATE TRIGGER full BEFORE UPDATE ON exam_slots \
+    BEGIN SELECT raise(FAIL, 'the disk is full'); END";
+
+fn mock_with_its_database(folder: &Path) -> (Driver, rusqlite::Connection) {
+    let path = folder.join("progress.sqlite");
+    let driver =
+        Driver::sharing(&path, Start::Exam { questions: Some(10), beyond_syllabus: false });
+    (driver, rusqlite::Connection::open(&path).unwrap())
+}
+
 #[test]
 fn a_write_that_failed_is_tried_again() {
     let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("progress.sqlite");
-    let mut driver =
-        Driver::sharing(&path, Start::Exam { questions: Some(10), beyond_syllabus: false });
-    let disk = rusqlite::Connection::open(&path).unwrap();
-    let fill = "CREATE TRIGGER full BEFORE UPDATE ON exam_slots BEGIN SELECT raise(FAIL, 'the disk is full'); END";
-    disk.execute_batch(fill).unwrap();
+    let (mut driver, disk) = mock_with_its_database(folder.path());
+    disk.execute_batch(FILL_THE_DISK).unwrap();
     let answers = [answer(&mut driver), answer(&mut driver)];
     expect(driver.screen(), "not saving");
     expect(driver.press("Ctrl-C"), "quit again to lose it");
@@ -589,13 +595,9 @@ fn a_small_projector_shows_every_distance_that_decides() {
 #[test]
 fn a_mock_that_could_not_be_written_resumes_whole_and_each_loss_is_warned_of() {
     let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("progress.sqlite");
-    let mut driver =
-        Driver::sharing(&path, Start::Exam { questions: Some(10), beyond_syllabus: false });
-    let disk = rusqlite::Connection::open(&path).unwrap();
-    let fill = "CREATE TRIGGER full BEFORE UPDATE ON exam_slots BEGIN SELECT raise(FAIL, 'the disk is full'); END";
+    let (mut driver, disk) = mock_with_its_database(folder.path());
     for (answered, resume) in [(1, "Esc 4 Enter S"), (2, "Esc Enter S")] {
-        disk.execute_batch(fill).unwrap();
+        disk.execute_batch(FILL_THE_DISK).unwrap();
         answer(&mut driver);
         expect(driver.press("Ctrl-C"), "quit again to lose it");
         expect(driver.press(resume), &format!("{answered} of 10 saved as answered"));

@@ -220,13 +220,11 @@ impl Model for Fuzzy {
     fn share_lines(
         &self,
         space: &Space,
-        components: &[Component<Number>],
+        components: &[Component<Worked>],
         round: usize,
         point: usize,
     ) -> Vec<String> {
-        let worked: Vec<Component<Worked>> =
-            components.iter().map(|component| component.convert(Worked::of)).collect();
-        squares(space, &worked, round, point)
+        squares(space, components, round, point)
             .iter()
             .take(3)
             .enumerate()

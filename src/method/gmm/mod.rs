@@ -268,13 +268,11 @@ impl Model for Mixture {
     fn share_lines(
         &self,
         space: &Space,
-        components: &[Component<Number>],
+        components: &[Component<Worked>],
         round: usize,
         point: usize,
     ) -> Vec<String> {
-        let worked: Vec<Component<Worked>> =
-            components.iter().map(|component| component.convert(Worked::of)).collect();
-        let (terms, _) = gaussian::weighted_densities(space, &worked, round, point);
+        let (terms, _) = gaussian::weighted_densities(space, components, round, point);
         terms
             .iter()
             .take(3)

@@ -93,7 +93,7 @@ pub trait Model: Send + Sync + 'static {
     fn share_lines(
         &self,
         _space: &Space,
-        _components: &[Component<Number>],
+        _components: &[Component<Worked>],
         _round: usize,
         _point: usize,
     ) -> Vec<String> {
@@ -211,11 +211,8 @@ fn strongest<T: Scalar>(shares: &[T], round: usize, point: usize, chooser: &mut 
 
 pub fn ranges(space: &Space) -> Vec<f64> {
     let Some(points) = space.vectors() else { return vec![] };
-    let range = |axis: usize| {
-        let values = || (0..points.len()).map(|point| points.at::<f64>(point, axis));
-        f64::most(values()) - f64::least(values())
-    };
-    (0..points.dimensions).map(range).collect()
+    let [least, greatest] = points.corners();
+    greatest.iter().zip(least).map(|(greatest, least)| greatest - least).collect()
 }
 
 impl<M: Model> Soft<M> {
@@ -363,7 +360,11 @@ impl<M: Model> Soft<M> {
         let shares = self.model.shares(&self.space, &worked, round, point);
         let lines =
             clusters.iter().map(|cluster| shares[*cluster].line(&self.share_name(point, *cluster)));
-        self.model.share_lines(&self.space, before, round, point).into_iter().chain(lines).collect()
+        self.model
+            .share_lines(&self.space, &worked, round, point)
+            .into_iter()
+            .chain(lines)
+            .collect()
     }
 
     fn work_membership(call: &Call, at: Address) -> Result<Working> {

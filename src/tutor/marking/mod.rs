@@ -137,9 +137,12 @@ pub fn mark_against(truth: &Solver, lines: &[Line]) -> Result<Marking> {
         |miscopy: &Miscopy| Judge::new(truth, &renumbering, Some(miscopy)).mark(lines);
     let faults =
         |miscopy: &Miscopy| with_miscopy(miscopy).map_or(usize::MAX, |marking| marking.faults());
-    if let Some(miscopy) =
-        Miscopy::one_of(Miscopy::that_fit(&marking).into_iter().min_set_by_key(faults))
-    {
+    let mut fitting = Miscopy::that_fit(&marking);
+    // Ranking marks the whole page again for each, which a lone one does not need.
+    if fitting.len() > 1 {
+        fitting = fitting.into_iter().min_set_by_key(faults);
+    }
+    if let Some(miscopy) = Miscopy::one_of(fitting) {
         marking = marking.or_better(with_miscopy(&miscopy)?);
     }
     cause::diagnose(&mut marking);
